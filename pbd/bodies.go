@@ -44,7 +44,13 @@ func (r *run) prepareBodies(w *worker, span int) {
 
 func (r *run) predictBodies(_ *worker, span int) {
 	batches, _ := r.bodySpan(span)
-	r.kernels.PredictBodies(batches, &r.tuning)
+	for i := range batches {
+		if batches[i].Uneven != 0 {
+			r.kernels.PredictBodies(batches, &r.tuning)
+			return
+		}
+	}
+	r.kernels.PredictEvenBodies(batches, &r.tuning)
 }
 
 func (r *run) commitBodies(_ *worker, span int) {

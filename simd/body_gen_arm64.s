@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareBodiesNEON(bodies []kernel.BodyBatch, links []kernel.BodyLinks, tuning *kernel.Tuning)
-TEXT ·prepareBodiesNEON(SB), 0, $336-56
+TEXT ·prepareBodiesNEON(SB), 0, $368-56
 	MOVD bodies_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -112,9 +112,9 @@ loop:
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
 	ADD $2304, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
 	FMOVQ F2, 544(R10) // bodies.Principal.W
@@ -134,9 +134,9 @@ loop:
 	FMOVQ 0(R3), F9
 	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
 	WORD $0x4e24d50c // fadd v12.4s, v8.4s, v4.4s
-	WORD $0x4ea3d4cd // fsub v13.4s, v6.4s, v3.4s
 	ADD $2368, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea3d4cd // fsub v13.4s, v6.4s, v3.4s
 	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
 	WORD $0x4e2bd4ab // fadd v11.4s, v5.4s, v11.4s
 	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
@@ -170,10 +170,10 @@ loop:
 	WORD $0x6e23dd93 // fmul v19.4s, v12.4s, v3.4s
 	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
 	WORD $0x6e30dd94 // fmul v20.4s, v12.4s, v16.4s
-	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	ADD $2432, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	WORD $0x6e27dd15 // fmul v21.4s, v8.4s, v7.4s
 	WORD $0x6e27dd76 // fmul v22.4s, v11.4s, v7.4s
 	WORD $0x6e27dc97 // fmul v23.4s, v4.4s, v7.4s
@@ -191,9 +191,9 @@ loop:
 	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
 	WORD $0x6e2fdcd5 // fmul v21.4s, v6.4s, v15.4s
 	WORD $0x6e2fdd56 // fmul v22.4s, v10.4s, v15.4s
-	WORD $0x6e2fdcb7 // fmul v23.4s, v5.4s, v15.4s
 	ADD $2496, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdcb7 // fmul v23.4s, v5.4s, v15.4s
 	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
 	WORD $0x6e35dd59 // fmul v25.4s, v10.4s, v21.4s
 	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
@@ -225,57 +225,56 @@ loop:
 	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
 	WORD $0x4ea9d779 // fsub v25.4s, v27.4s, v9.4s
-	FMOVQ F24, 800(R10) // bodies.AngularDecay
-	WORD $0x4ea9d75d // fsub v29.4s, v26.4s, v9.4s
 	ADD $2560, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ F24, 800(R10) // bodies.AngularDecay
+	WORD $0x4ea9d75d // fsub v29.4s, v26.4s, v9.4s
 	WORD $0x4ea9d79e // fsub v30.4s, v28.4s, v9.4s
 	WORD $0x6e29df7f // fmul v31.4s, v27.4s, v9.4s
+	WORD $0x6e29df58 // fmul v24.4s, v26.4s, v9.4s
 	FMOVQ F5, 128(R2)
-	WORD $0x6e29df45 // fmul v5.4s, v26.4s, v9.4s
-	FMOVQ F10, 144(R2)
-	WORD $0x6e29df8a // fmul v10.4s, v28.4s, v9.4s
+	WORD $0x6e29df85 // fmul v5.4s, v28.4s, v9.4s
 	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	FMOVQ F6, 160(R2)
-	WORD $0x6e3fdf46 // fmul v6.4s, v26.4s, v31.4s
+	FMOVQ F10, 144(R2)
+	WORD $0x6e3fdf4a // fmul v10.4s, v26.4s, v31.4s
 	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
-	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
-	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
-	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
 	// Gather bytes 0 to 15 of links.Mass.
-	FMOVQ 0(R6), F10
+	FMOVQ 0(R6), F5
+	FMOVQ F6, 160(R2)
+	FMOVQ 0(R7), F6
 	FMOVQ F4, 176(R2)
-	FMOVQ 0(R7), F4
+	WORD $0x4ec638a4 // zip1 v4.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	FMOVQ 0(R8), F6
 	FMOVQ F11, 192(R2)
-	WORD $0x4ec4394b // zip1 v11.2d, v10.2d, v4.2d
-	WORD $0x4ec4794a // zip2 v10.2d, v10.2d, v4.2d
-	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F11
 	FMOVQ F8, 208(R2)
-	FMOVQ 0(R9), F8
+	WORD $0x4ecb38c8 // zip1 v8.2d, v6.2d, v11.2d
+	WORD $0x4ecb78c6 // zip2 v6.2d, v6.2d, v11.2d
+	WORD $0x4e88188b // uzp1 v11.4s, v4.4s, v8.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x6ea0e566 // fcmgt v6.4s, v11.4s, v0.4s
+	WORD $0x6e601ca6 // bsl v6.16b, v5.16b, v0.16b
 	FMOVQ F13, 224(R2)
-	WORD $0x4ec8388d // zip1 v13.2d, v4.2d, v8.2d
-	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
-	WORD $0x4e8d1968 // uzp1 v8.4s, v11.4s, v13.4s
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x4e84194d // uzp1 v13.4s, v10.4s, v4.4s
-	WORD $0x4e84594a // uzp2 v10.4s, v10.4s, v4.4s
-	WORD $0x6ea0e504 // fcmgt v4.4s, v8.4s, v0.4s
-	WORD $0x6e601d44 // bsl v4.16b, v10.16b, v0.16b
-	FMOVQ F12, 240(R2)
-	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
+	WORD $0x6ea0e48d // fcmgt v13.4s, v4.4s, v0.4s
 	WORD $0x6e601ef6 // bsl v22.16b, v23.16b, v0.16b
-	WORD $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
-	WORD $0x6ea0e5b7 // fcmgt v23.4s, v13.4s, v0.4s
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	WORD $0x6e601d57 // bsl v23.16b, v10.16b, v0.16b
+	WORD $0x6e601cad // bsl v13.16b, v5.16b, v0.16b
+	WORD $0x6ea0e517 // fcmgt v23.4s, v8.4s, v0.4s
 	ADD $2624, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 16(R2), F10
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 48(R2), F4
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	FMOVQ 64(R2), F12
-	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x6e601cb7 // bsl v23.16b, v5.16b, v0.16b
+	FMOVQ 16(R2), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 48(R2), F6
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	FMOVQ 64(R2), F13
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
 	// Gather bytes 0 to 15 of links.Load.
 	ADD R5, R11, R0
 	ADD $128, R0
@@ -283,614 +282,637 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F23
 	FMOVQ 0(R7), F25
-	FMOVQ F2, 256(R2)
-	WORD $0x4ed93ae2 // zip1 v2.2d, v23.2d, v25.2d
+	FMOVQ F12, 240(R2)
+	WORD $0x4ed93aec // zip1 v12.2d, v23.2d, v25.2d
 	WORD $0x4ed97af7 // zip2 v23.2d, v23.2d, v25.2d
 	FMOVQ 0(R8), F25
-	FMOVQ 0(R9), F24
-	FMOVQ F6, 272(R2)
-	WORD $0x4ed83b26 // zip1 v6.2d, v25.2d, v24.2d
-	WORD $0x4ed87b39 // zip2 v25.2d, v25.2d, v24.2d
-	WORD $0x4e861858 // uzp1 v24.4s, v2.4s, v6.4s
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 256(R2)
+	FMOVQ 0(R9), F2
+	WORD $0x4ec23b21 // zip1 v1.2d, v25.2d, v2.2d
+	WORD $0x4ec27b39 // zip2 v25.2d, v25.2d, v2.2d
+	WORD $0x4e811982 // uzp1 v2.4s, v12.4s, v1.4s
+	WORD $0x4e81598c // uzp2 v12.4s, v12.4s, v1.4s
 	WORD $0x4e991af7 // uzp1 v23.4s, v23.4s, v25.4s
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
-	FMOVQ 112(R2), F6
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	FMOVQ 112(R2), F1
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x6e36de59 // fmul v25.4s, v18.4s, v22.4s
-	WORD $0x6e36de61 // fmul v1.4s, v19.4s, v22.4s
+	FMOVQ F10, 272(R2)
+	WORD $0x6e36de6a // fmul v10.4s, v19.4s, v22.4s
 	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	FMOVQ F10, 576(R10) // bodies.ExternalMove.X
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ F4, 608(R10) // bodies.ExternalMove.Y
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	FMOVQ F12, 640(R10) // bodies.ExternalMove.Z
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	FMOVQ F5, 576(R10) // bodies.ExternalMove.X
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	ADD $2688, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ F6, 608(R10) // bodies.ExternalMove.Y
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	FMOVQ F13, 640(R10) // bodies.ExternalMove.Z
 	WORD $0x6eaee4e2 // fcmgt v2.4s, v7.4s, v14.4s
 	WORD $0x6e671dc2 // bsl v2.16b, v14.16b, v7.16b
-	WORD $0x6e39de57 // fmul v23.4s, v18.4s, v25.4s
-	WORD $0x6e39de78 // fmul v24.4s, v19.4s, v25.4s
+	WORD $0x6e39de4c // fmul v12.4s, v18.4s, v25.4s
+	WORD $0x6e39de77 // fmul v23.4s, v19.4s, v25.4s
 	WORD $0x6e39dc79 // fmul v25.4s, v3.4s, v25.4s
-	WORD $0x6e21de66 // fmul v6.4s, v19.4s, v1.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x6e2ade61 // fmul v1.4s, v19.4s, v10.4s
+	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
 	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	FMOVQ F31, 288(R2)
-	WORD $0x6ea2e5ff // fcmgt v31.4s, v15.4s, v2.4s
-	WORD $0x6e6f1c5f // bsl v31.16b, v2.16b, v15.16b
+	WORD $0x6ea2e5ed // fcmgt v13.4s, v15.4s, v2.4s
+	WORD $0x6e6f1c4d // bsl v13.16b, v2.16b, v15.16b
 	WORD $0x6eb5e5c2 // fcmgt v2.4s, v14.4s, v21.4s
-	FMOVQ F5, 304(R2)
-	WORD $0x6eb5e5c5 // fcmgt v5.4s, v14.4s, v21.4s
-	WORD $0x6e751dc5 // bsl v5.16b, v14.16b, v21.16b
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	WORD $0x6eb5e5c6 // fcmgt v6.4s, v14.4s, v21.4s
+	WORD $0x6e751dc6 // bsl v6.16b, v14.16b, v21.16b
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
 	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e25ffe5 // fdiv v5.4s, v31.4s, v5.4s
-	WORD $0x6e601ca2 // bsl v2.16b, v5.16b, v0.16b
-	FMOVQ F2, 928(R10) // bodies.Moments.X
 	ADD $2752, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e26fda6 // fdiv v6.4s, v13.4s, v6.4s
+	WORD $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
+	FMOVQ F2, 928(R10) // bodies.Moments.X
 	WORD $0x6eb5e4e1 // fcmgt v1.4s, v7.4s, v21.4s
-	WORD $0x6eb5e685 // fcmgt v5.4s, v20.4s, v21.4s
 	WORD $0x6eb5e686 // fcmgt v6.4s, v20.4s, v21.4s
-	WORD $0x6e751e86 // bsl v6.16b, v20.16b, v21.16b
-	WORD $0x6eb5e4ee // fcmgt v14.4s, v7.4s, v21.4s
-	WORD $0x6e751cee // bsl v14.16b, v7.16b, v21.16b
-	WORD $0x6e26fd26 // fdiv v6.4s, v9.4s, v6.4s
-	WORD $0x6e2effee // fdiv v14.4s, v31.4s, v14.4s
-	WORD $0x6e601dc1 // bsl v1.16b, v14.16b, v0.16b
+	WORD $0x6eb5e68a // fcmgt v10.4s, v20.4s, v21.4s
+	WORD $0x6e751e8a // bsl v10.16b, v20.16b, v21.16b
+	WORD $0x6eb5e4ec // fcmgt v12.4s, v7.4s, v21.4s
+	WORD $0x6e751cec // bsl v12.16b, v7.16b, v21.16b
+	WORD $0x6e2afd2a // fdiv v10.4s, v9.4s, v10.4s
+	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
+	WORD $0x6e601d81 // bsl v1.16b, v12.16b, v0.16b
 	FMOVQ F1, 960(R10) // bodies.Moments.Y
 	WORD $0x6eb5e5e7 // fcmgt v7.4s, v15.4s, v21.4s
-	WORD $0x6eb5e5ee // fcmgt v14.4s, v15.4s, v21.4s
-	WORD $0x6e751dee // bsl v14.16b, v15.16b, v21.16b
-	WORD $0x6e2effff // fdiv v31.4s, v31.4s, v14.4s
-	WORD $0x6e601fe7 // bsl v7.16b, v31.16b, v0.16b
+	WORD $0x6eb5e5ec // fcmgt v12.4s, v15.4s, v21.4s
+	WORD $0x6e751dec // bsl v12.16b, v15.16b, v21.16b
+	WORD $0x6e2cfdad // fdiv v13.4s, v13.4s, v12.4s
+	WORD $0x6e601da7 // bsl v7.16b, v13.16b, v0.16b
 	FMOVQ F7, 992(R10) // bodies.Moments.Z
-	// Gather bytes 0 to 15 of links.Velocity.
-	ADD R5, R11, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F14
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf39d6 // zip1 v22.2d, v14.2d, v15.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F23
-	WORD $0x4ed739f8 // zip1 v24.2d, v15.2d, v23.2d
-	WORD $0x4ed779ef // zip2 v15.2d, v15.2d, v23.2d
-	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
-	FMOVQ 0(R2), F15
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	// Gather bytes 32 to 47 of bodies.Motion.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F24
-	FMOVQ 32(R7), F25
-	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
-	FMOVQ 32(R8), F25
-	FMOVQ 32(R9), F31
-	WORD $0x4edf7b39 // zip2 v25.2d, v25.2d, v31.2d
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	ADD $2816, R10, R0
-	PRFM (R0), PLDL1KEEP
-	// Scatter bytes 32 to 47 of bodies.Motion.
-	WORD $0x4ed63af9 // zip1 v25.2d, v23.2d, v22.2d
-	WORD $0x4ed67aff // zip2 v31.2d, v23.2d, v22.2d
-	WORD $0x4ed839c7 // zip1 v7.2d, v14.2d, v24.2d
-	WORD $0x4ed879d8 // zip2 v24.2d, v14.2d, v24.2d
-	WORD $0x4e871b21 // uzp1 v1.4s, v25.4s, v7.4s
-	FMOVQ F1, 32(R6)
-	WORD $0x4e875b39 // uzp2 v25.4s, v25.4s, v7.4s
-	FMOVQ F25, 32(R7)
-	WORD $0x4e981be1 // uzp1 v1.4s, v31.4s, v24.4s
-	FMOVQ F1, 32(R8)
-	WORD $0x4e985bff // uzp2 v31.4s, v31.4s, v24.4s
-	FMOVQ F31, 32(R9)
-	// Gather bytes 16 to 31 of links.Velocity.
-	ADD R5, R11, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F7
-	WORD $0x4ec73838 // zip1 v24.2d, v1.2d, v7.2d
-	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
-	FMOVQ 16(R8), F7
-	FMOVQ 16(R9), F25
-	WORD $0x4ed938ff // zip1 v31.2d, v7.2d, v25.2d
-	WORD $0x4ed978e7 // zip2 v7.2d, v7.2d, v25.2d
-	WORD $0x4e9f1b19 // uzp1 v25.4s, v24.4s, v31.4s
-	WORD $0x4e9f5b18 // uzp2 v24.4s, v24.4s, v31.4s
-	WORD $0x4e871821 // uzp1 v1.4s, v1.4s, v7.4s
-	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	// Gather bytes 48 to 63 of bodies.Motion.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F7
-	FMOVQ 48(R7), F15
-	WORD $0x4ecf78e7 // zip2 v7.2d, v7.2d, v15.2d
-	FMOVQ 48(R8), F15
-	FMOVQ 48(R9), F31
-	WORD $0x4edf79ef // zip2 v15.2d, v15.2d, v31.2d
-	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
-	// Scatter bytes 48 to 63 of bodies.Motion.
-	WORD $0x4ed83b2f // zip1 v15.2d, v25.2d, v24.2d
-	WORD $0x4ed87b3f // zip2 v31.2d, v25.2d, v24.2d
-	WORD $0x4ec73822 // zip1 v2.2d, v1.2d, v7.2d
-	WORD $0x4ec77827 // zip2 v7.2d, v1.2d, v7.2d
-	WORD $0x4e8219e9 // uzp1 v9.4s, v15.4s, v2.4s
-	FMOVQ F9, 48(R6)
-	WORD $0x4e8259ef // uzp2 v15.4s, v15.4s, v2.4s
-	FMOVQ F15, 48(R7)
-	WORD $0x4e871be2 // uzp1 v2.4s, v31.4s, v7.4s
-	FMOVQ F2, 48(R8)
-	WORD $0x4e875bff // uzp2 v31.4s, v31.4s, v7.4s
-	FMOVQ F31, 48(R9)
-	FMOVQ 768(R10), F2
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	WORD $0x6e37dee2 // fmul v2.4s, v23.4s, v23.4s
-	WORD $0x6e36dec4 // fmul v4.4s, v22.4s, v22.4s
-	WORD $0x6e2eddc7 // fmul v7.4s, v14.4s, v14.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6eb5e444 // fcmgt v4.4s, v2.4s, v21.4s
-	WORD $0x6e751c44 // bsl v4.16b, v2.16b, v21.16b
-	ADD $2880, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ 800(R10), F2
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	// Gather bytes 64 to 79 of links.Mass.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F2
-	FMOVQ 64(R7), F7
-	WORD $0x4ec73849 // zip1 v9.2d, v2.2d, v7.2d
-	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
-	FMOVQ 64(R8), F7
-	FMOVQ 64(R9), F10
-	WORD $0x4eca38ec // zip1 v12.2d, v7.2d, v10.2d
-	WORD $0x4eca78e7 // zip2 v7.2d, v7.2d, v10.2d
-	WORD $0x4e8c192a // uzp1 v10.4s, v9.4s, v12.4s
-	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
-	WORD $0x4e871842 // uzp1 v2.4s, v2.4s, v7.4s
-	FMOVQ 48(R3), F7
-	WORD $0x6e27dd4c // fmul v12.4s, v10.4s, v7.4s
-	FMOVQ F10, 832(R10) // bodies.Euler.X
-	FMOVQ F9, 864(R10) // bodies.Euler.Y
-	FMOVQ F2, 896(R10) // bodies.Euler.Z
-	WORD $0x6e27dd2f // fmul v15.4s, v9.4s, v7.4s
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
-	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	WORD $0x6e25de66 // fmul v6.4s, v19.4s, v5.4s
-	WORD $0x6e25de9d // fmul v29.4s, v20.4s, v5.4s
-	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
-	WORD $0x6e26de7f // fmul v31.4s, v19.4s, v6.4s
-	WORD $0x6e26de82 // fmul v2.4s, v20.4s, v6.4s
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	ADD $2944, R10, R0
+	FMOVQ 64(R6), F12
+	FMOVQ 64(R7), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	FMOVQ 64(R8), F13
+	FMOVQ 64(R9), F15
+	WORD $0x4ecf39b6 // zip1 v22.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	WORD $0x4e9619cf // uzp1 v15.4s, v14.4s, v22.4s
+	WORD $0x4e9659ce // uzp2 v14.4s, v14.4s, v22.4s
+	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
+	WORD $0x4ea0f9ed // fabs v13.4s, v15.4s
+	ADD $2816, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3dde89 // fmul v9.4s, v20.4s, v29.4s
-	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
-	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
-	FMOVQ 32(R2), F10
-	WORD $0x6e24fd4a // fdiv v10.4s, v10.4s, v4.4s
-	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	WORD $0x6eb5e622 // fcmgt v2.4s, v17.4s, v21.4s
-	WORD $0x6eb5e624 // fcmgt v4.4s, v17.4s, v21.4s
-	WORD $0x6e751e24 // bsl v4.16b, v17.16b, v21.16b
-	FMOVQ 0(R3), F5
-	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
-	WORD $0x6eaae4a6 // fcmgt v6.4s, v5.4s, v10.4s
-	WORD $0x6e651d46 // bsl v6.16b, v10.16b, v5.16b
-	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
-	FMOVQ F23, 64(R10) // bodies.PredictedMove.X
-	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
-	FMOVQ F22, 96(R10) // bodies.PredictedMove.Y
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F14, 128(R10) // bodies.PredictedMove.Z
-	// Gather bytes 0 to 15 of bodies.Motion.
+	FMOVQ F15, 832(R10) // bodies.Euler.X
+	FMOVQ F14, 864(R10) // bodies.Euler.Y
+	FMOVQ F12, 896(R10) // bodies.Euler.Z
+	WORD $0x4ea0f9d6 // fabs v22.4s, v14.4s
+	WORD $0x4ea0f997 // fabs v23.4s, v12.4s
+	WORD $0x6eb6e5b9 // fcmgt v25.4s, v13.4s, v22.4s
+	WORD $0x6e761db9 // bsl v25.16b, v13.16b, v22.16b
+	WORD $0x6eb7e72d // fcmgt v13.4s, v25.4s, v23.4s
+	WORD $0x6e771f2d // bsl v13.16b, v25.16b, v23.16b
+	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
+	FMOVQ 48(R3), F22
+	WORD $0x4e361db6 // and v22.16b, v13.16b, v22.16b
+	VADDV V22.S4, V22
+	VMOV V22.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 1057(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 1057(R0) // bodies.Uneven
+	// Gather bytes 0 to 15 of links.Velocity.
+	ADD R5, R11, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F22
+	FMOVQ 0(R7), F23
+	WORD $0x4ed73ad9 // zip1 v25.2d, v22.2d, v23.2d
+	WORD $0x4ed77ad6 // zip2 v22.2d, v22.2d, v23.2d
+	FMOVQ 0(R8), F23
+	FMOVQ 0(R9), F7
+	WORD $0x4ec73ae1 // zip1 v1.2d, v23.2d, v7.2d
+	WORD $0x4ec77af7 // zip2 v23.2d, v23.2d, v7.2d
+	WORD $0x4e811b27 // uzp1 v7.4s, v25.4s, v1.4s
+	WORD $0x4e815b39 // uzp2 v25.4s, v25.4s, v1.4s
+	WORD $0x4e971ad6 // uzp1 v22.4s, v22.4s, v23.4s
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	// Gather bytes 32 to 47 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F23
+	FMOVQ 32(R7), F2
+	WORD $0x4ec27af7 // zip2 v23.2d, v23.2d, v2.2d
+	FMOVQ 32(R8), F2
+	FMOVQ F13, 288(R2)
+	FMOVQ 32(R9), F13
+	WORD $0x4ecd7842 // zip2 v2.2d, v2.2d, v13.2d
+	WORD $0x4e825af7 // uzp2 v23.4s, v23.4s, v2.4s
+	// Scatter bytes 32 to 47 of bodies.Motion.
+	WORD $0x4ed938e2 // zip1 v2.2d, v7.2d, v25.2d
+	WORD $0x4ed978ed // zip2 v13.2d, v7.2d, v25.2d
+	WORD $0x4ed73ac9 // zip1 v9.2d, v22.2d, v23.2d
+	WORD $0x4ed77ad7 // zip2 v23.2d, v22.2d, v23.2d
+	FMOVQ F31, 304(R2)
+	WORD $0x4e89185f // uzp1 v31.4s, v2.4s, v9.4s
+	FMOVQ F31, 32(R6)
+	WORD $0x4e895842 // uzp2 v2.4s, v2.4s, v9.4s
+	FMOVQ F2, 32(R7)
+	WORD $0x4e9719a2 // uzp1 v2.4s, v13.4s, v23.4s
+	FMOVQ F2, 32(R8)
+	WORD $0x4e9759ad // uzp2 v13.4s, v13.4s, v23.4s
+	FMOVQ F13, 32(R9)
+	// Gather bytes 16 to 31 of links.Velocity.
+	ADD R5, R11, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F9
+	WORD $0x4ec9384d // zip1 v13.2d, v2.2d, v9.2d
+	WORD $0x4ec97842 // zip2 v2.2d, v2.2d, v9.2d
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F23
+	WORD $0x4ed7393f // zip1 v31.2d, v9.2d, v23.2d
+	WORD $0x4ed77929 // zip2 v9.2d, v9.2d, v23.2d
+	WORD $0x4e9f19b7 // uzp1 v23.4s, v13.4s, v31.4s
+	WORD $0x4e9f59ad // uzp2 v13.4s, v13.4s, v31.4s
+	WORD $0x4e891842 // uzp1 v2.4s, v2.4s, v9.4s
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	// Gather bytes 48 to 63 of bodies.Motion.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F1
+	FMOVQ 48(R7), F9
+	WORD $0x4ec97821 // zip2 v1.2d, v1.2d, v9.2d
+	FMOVQ 48(R8), F9
+	FMOVQ 48(R9), F31
+	WORD $0x4edf7929 // zip2 v9.2d, v9.2d, v31.2d
+	WORD $0x4e895821 // uzp2 v1.4s, v1.4s, v9.4s
+	// Scatter bytes 48 to 63 of bodies.Motion.
+	WORD $0x4ecd3ae9 // zip1 v9.2d, v23.2d, v13.2d
+	WORD $0x4ecd7aff // zip2 v31.2d, v23.2d, v13.2d
+	FMOVQ F24, 320(R2)
+	WORD $0x4ec13858 // zip1 v24.2d, v2.2d, v1.2d
+	WORD $0x4ec17841 // zip2 v1.2d, v2.2d, v1.2d
+	FMOVQ F28, 336(R2)
+	WORD $0x4e98193c // uzp1 v28.4s, v9.4s, v24.4s
+	FMOVQ F28, 48(R6)
+	WORD $0x4e985929 // uzp2 v9.4s, v9.4s, v24.4s
+	FMOVQ F9, 48(R7)
+	WORD $0x4e811be9 // uzp1 v9.4s, v31.4s, v1.4s
+	FMOVQ F9, 48(R8)
+	WORD $0x4e815bff // uzp2 v31.4s, v31.4s, v1.4s
+	FMOVQ F31, 48(R9)
+	FMOVQ 768(R10), F1
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	FMOVQ 608(R10), F1
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	FMOVQ 640(R10), F1
+	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
+	WORD $0x6e27dce1 // fmul v1.4s, v7.4s, v7.4s
+	WORD $0x6e39df25 // fmul v5.4s, v25.4s, v25.4s
+	WORD $0x6e36dec9 // fmul v9.4s, v22.4s, v22.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6eb5e425 // fcmgt v5.4s, v1.4s, v21.4s
+	WORD $0x6e751c25 // bsl v5.16b, v1.16b, v21.16b
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	FMOVQ 800(R10), F1
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	ADD $2944, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dde9 // fmul v9.4s, v15.4s, v1.4s
+	WORD $0x6e601d46 // bsl v6.16b, v10.16b, v0.16b
+	WORD $0x6e21ddca // fmul v10.4s, v14.4s, v1.4s
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
+	WORD $0x6e26de78 // fmul v24.4s, v19.4s, v6.4s
+	WORD $0x6e26de9c // fmul v28.4s, v20.4s, v6.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x6e38de7d // fmul v29.4s, v19.4s, v24.4s
+	WORD $0x6e38de9f // fmul v31.4s, v20.4s, v24.4s
+	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	WORD $0x6e3cde8c // fmul v12.4s, v20.4s, v28.4s
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
+	WORD $0x4e26d631 // fadd v17.4s, v17.4s, v6.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	FMOVQ 32(R2), F6
+	WORD $0x6e25fcc6 // fdiv v6.4s, v6.4s, v5.4s
+	WORD $0x6eb5e625 // fcmgt v5.4s, v17.4s, v21.4s
+	WORD $0x6eb5e62c // fcmgt v12.4s, v17.4s, v21.4s
+	WORD $0x6e751e2c // bsl v12.16b, v17.16b, v21.16b
+	FMOVQ 0(R3), F24
+	WORD $0x6e2cff0c // fdiv v12.4s, v24.4s, v12.4s
+	WORD $0x6ea6e71c // fcmgt v28.4s, v24.4s, v6.4s
+	WORD $0x6e781cdc // bsl v28.16b, v6.16b, v24.16b
+	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
+	FMOVQ F7, 64(R10) // bodies.PredictedMove.X
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	FMOVQ F25, 96(R10) // bodies.PredictedMove.Y
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	FMOVQ F22, 128(R10) // bodies.PredictedMove.Z
+	// Gather bytes 0 to 15 of bodies.Motion.
 	FMOVQ 0(R6), F6
-	FMOVQ 0(R7), F9
-	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	FMOVQ 0(R8), F9
-	FMOVQ 0(R9), F10
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	FMOVQ 0(R7), F28
+	WORD $0x4edc78c6 // zip2 v6.2d, v6.2d, v28.2d
+	FMOVQ 0(R8), F28
+	FMOVQ 0(R9), F29
+	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
+	WORD $0x4e9c58c6 // uzp2 v6.4s, v6.4s, v28.4s
 	// Scatter bytes 0 to 15 of bodies.Motion.
-	WORD $0x4ed63ae9 // zip1 v9.2d, v23.2d, v22.2d
-	WORD $0x4ed67af7 // zip2 v23.2d, v23.2d, v22.2d
-	WORD $0x4ec639ca // zip1 v10.2d, v14.2d, v6.2d
-	WORD $0x4ec679ce // zip2 v14.2d, v14.2d, v6.2d
-	WORD $0x4e8a1926 // uzp1 v6.4s, v9.4s, v10.4s
+	WORD $0x4ed938fc // zip1 v28.2d, v7.2d, v25.2d
+	WORD $0x4ed978e7 // zip2 v7.2d, v7.2d, v25.2d
+	WORD $0x4ec63ad9 // zip1 v25.2d, v22.2d, v6.2d
+	WORD $0x4ec67ad6 // zip2 v22.2d, v22.2d, v6.2d
+	WORD $0x4e991b86 // uzp1 v6.4s, v28.4s, v25.4s
 	FMOVQ F6, 0(R6)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 0(R7)
-	WORD $0x4e8e1ae6 // uzp1 v6.4s, v23.4s, v14.4s
+	WORD $0x4e995b9c // uzp2 v28.4s, v28.4s, v25.4s
+	FMOVQ F28, 0(R7)
+	WORD $0x4e9618e6 // uzp1 v6.4s, v7.4s, v22.4s
 	FMOVQ F6, 0(R8)
-	WORD $0x4e8e5af7 // uzp2 v23.4s, v23.4s, v14.4s
-	FMOVQ F23, 0(R9)
-	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
-	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
-	WORD $0x6e22de06 // fmul v6.4s, v16.4s, v2.4s
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
-	WORD $0x6e24dc69 // fmul v9.4s, v3.4s, v4.4s
-	WORD $0x6e24de0a // fmul v10.4s, v16.4s, v4.4s
-	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
-	WORD $0x6e26de0e // fmul v14.4s, v16.4s, v6.4s
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e9658e7 // uzp2 v7.4s, v7.4s, v22.4s
+	FMOVQ F7, 0(R9)
+	WORD $0x6e601d85 // bsl v5.16b, v12.16b, v0.16b
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
+	WORD $0x6e25de07 // fmul v7.4s, v16.4s, v5.4s
 	ADD $3072, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
+	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
+	WORD $0x6e26de16 // fmul v22.4s, v16.4s, v6.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x6e27de19 // fmul v25.4s, v16.4s, v7.4s
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
 	// Scatter bytes 0 to 15 of links.Response.
-	WORD $0x4ecb3902 // zip1 v2.2d, v8.2d, v11.2d
-	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
-	WORD $0x4ed239a4 // zip1 v4.2d, v13.2d, v18.2d
-	WORD $0x4ed279ad // zip2 v13.2d, v13.2d, v18.2d
-	WORD $0x4e841846 // uzp1 v6.4s, v2.4s, v4.4s
+	WORD $0x4ec43965 // zip1 v5.2d, v11.2d, v4.2d
+	WORD $0x4ec4796b // zip2 v11.2d, v11.2d, v4.2d
+	WORD $0x4ed23904 // zip1 v4.2d, v8.2d, v18.2d
+	WORD $0x4ed27908 // zip2 v8.2d, v8.2d, v18.2d
+	WORD $0x4e8418a6 // uzp1 v6.4s, v5.4s, v4.4s
 	ADD R5, R11, R0
 	ADD $320, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F6, 0(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e8d1902 // uzp1 v2.4s, v8.4s, v13.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
-	FMOVQ F8, 0(R9)
+	WORD $0x4e8458a5 // uzp2 v5.4s, v5.4s, v4.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e881964 // uzp1 v4.4s, v11.4s, v8.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e88596b // uzp2 v11.4s, v11.4s, v8.4s
+	FMOVQ F11, 0(R9)
 	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
-	FMOVQ 304(R2), F2
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ 288(R2), F2
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 336(R2), F4
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	FMOVQ 320(R2), F4
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	ADD $3136, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 304(R2), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	// Scatter bytes 16 to 31 of links.Response.
-	WORD $0x4ed13a82 // zip1 v2.2d, v20.2d, v17.2d
-	WORD $0x4ed17a84 // zip2 v4.2d, v20.2d, v17.2d
+	WORD $0x4ed13a84 // zip1 v4.2d, v20.2d, v17.2d
+	WORD $0x4ed17a85 // zip2 v5.2d, v20.2d, v17.2d
 	WORD $0x4ec33a06 // zip1 v6.2d, v16.2d, v3.2d
-	WORD $0x4ec37a08 // zip2 v8.2d, v16.2d, v3.2d
-	WORD $0x4e861849 // uzp1 v9.4s, v2.4s, v6.4s
-	FMOVQ F9, 16(R6)
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e881882 // uzp1 v2.4s, v4.4s, v8.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 16(R9)
-	FMOVQ 272(R2), F2
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	WORD $0x4ec37a07 // zip2 v7.2d, v16.2d, v3.2d
+	WORD $0x4e861888 // uzp1 v8.4s, v4.4s, v6.4s
+	FMOVQ F8, 16(R6)
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e8718a4 // uzp1 v4.4s, v5.4s, v7.4s
+	FMOVQ F4, 16(R8)
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 16(R9)
+	FMOVQ 272(R2), F4
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
 	// Gather bytes 32 to 47 of links.Response.
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F4
-	WORD $0x4ec43846 // zip1 v6.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	FMOVQ 32(R8), F4
-	FMOVQ 32(R9), F8
-	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
-	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	WORD $0x4e841848 // uzp1 v8.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	// Scatter bytes 32 to 47 of links.Response.
-	WORD $0x4ec63a64 // zip1 v4.2d, v19.2d, v6.2d
-	WORD $0x4ec67a66 // zip2 v6.2d, v19.2d, v6.2d
-	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
-	WORD $0x4ec27908 // zip2 v8.2d, v8.2d, v2.2d
-	WORD $0x4e891882 // uzp1 v2.4s, v4.4s, v9.4s
-	FMOVQ F2, 32(R6)
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 32(R7)
-	WORD $0x4e8818c2 // uzp1 v2.4s, v6.4s, v8.4s
-	FMOVQ F2, 32(R8)
+	FMOVQ 32(R6), F4
+	FMOVQ 32(R7), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	FMOVQ 32(R8), F5
+	FMOVQ 32(R9), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
 	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	// Scatter bytes 32 to 47 of links.Response.
+	WORD $0x4ec63a65 // zip1 v5.2d, v19.2d, v6.2d
+	WORD $0x4ec67a66 // zip2 v6.2d, v19.2d, v6.2d
+	WORD $0x4ec438e8 // zip1 v8.2d, v7.2d, v4.2d
+	WORD $0x4ec478e7 // zip2 v7.2d, v7.2d, v4.2d
+	WORD $0x4e8818a4 // uzp1 v4.4s, v5.4s, v8.4s
+	FMOVQ F4, 32(R6)
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	FMOVQ F5, 32(R7)
+	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
+	FMOVQ F4, 32(R8)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 32(R9)
 	// Gather bytes 16 to 31 of links.Load.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F4
-	WORD $0x4ec43846 // zip1 v6.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	FMOVQ 16(R8), F4
-	FMOVQ 16(R9), F8
-	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
-	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
-	WORD $0x4e8918c8 // uzp1 v8.4s, v6.4s, v9.4s
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	WORD $0x6e26de64 // fmul v4.4s, v19.4s, v6.4s
-	WORD $0x6e22dc69 // fmul v9.4s, v3.4s, v2.4s
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	WORD $0x6e26de65 // fmul v5.4s, v19.4s, v6.4s
+	WORD $0x6e24dc68 // fmul v8.4s, v3.4s, v4.4s
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
 	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x6e22de0a // fmul v10.4s, v16.4s, v2.4s
-	ADD $3136, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e24de0b // fmul v11.4s, v16.4s, v4.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	FMOVQ 112(R2), F2
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	FMOVQ F18, 672(R10) // bodies.ExternalTurn.X
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	FMOVQ F19, 704(R10) // bodies.ExternalTurn.Y
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 736(R10) // bodies.ExternalTurn.Z
-	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e39df22 // fmul v2.4s, v25.4s, v25.4s
+	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38df03 // fmul v3.4s, v24.4s, v24.4s
-	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	FMOVQ 112(R2), F4
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	FMOVQ F18, 672(R10) // bodies.ExternalTurn.X
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	FMOVQ F19, 704(R10) // bodies.ExternalTurn.Y
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 736(R10) // bodies.ExternalTurn.Z
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6eb5e443 // fcmgt v3.4s, v2.4s, v21.4s
-	WORD $0x6e751c43 // bsl v3.16b, v2.16b, v21.16b
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ 80(R2), F2
-	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
-	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
-	WORD $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
-	WORD $0x6e23df39 // fmul v25.4s, v25.4s, v3.4s
-	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e20d722 // fadd v2.4s, v25.4s, v0.4s
-	WORD $0x4e20d703 // fadd v3.4s, v24.4s, v0.4s
-	WORD $0x4e20d424 // fadd v4.4s, v1.4s, v0.4s
+	WORD $0x6e37dee3 // fmul v3.4s, v23.4s, v23.4s
+	WORD $0x6e2ddda4 // fmul v4.4s, v13.4s, v13.4s
+	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6eb5e464 // fcmgt v4.4s, v3.4s, v21.4s
+	WORD $0x6e751c64 // bsl v4.16b, v3.16b, v21.16b
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 80(R2), F3
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	WORD $0x6ea3e704 // fcmgt v4.4s, v24.4s, v3.4s
+	WORD $0x6e781c64 // bsl v4.16b, v3.16b, v24.16b
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e20d6e3 // fadd v3.4s, v23.4s, v0.4s
+	WORD $0x4e20d5a4 // fadd v4.4s, v13.4s, v0.4s
+	WORD $0x4e20d445 // fadd v5.4s, v2.4s, v0.4s
 	FMOVQ 256(R2), F6
-	WORD $0x6e22dcc8 // fmul v8.4s, v6.4s, v2.4s
-	FMOVQ 240(R2), F9
-	WORD $0x6e23dd2a // fmul v10.4s, v9.4s, v3.4s
-	FMOVQ 224(R2), F11
-	WORD $0x6e24dd6d // fmul v13.4s, v11.4s, v4.4s
-	FMOVQ 208(R2), F14
-	WORD $0x6e22ddd0 // fmul v16.4s, v14.4s, v2.4s
-	FMOVQ 192(R2), F17
+	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
+	FMOVQ 240(R2), F8
+	WORD $0x6e24dd0b // fmul v11.4s, v8.4s, v4.4s
+	FMOVQ 224(R2), F12
+	WORD $0x6e25dd90 // fmul v16.4s, v12.4s, v5.4s
+	FMOVQ 208(R2), F17
 	WORD $0x6e23de32 // fmul v18.4s, v17.4s, v3.4s
+	FMOVQ 192(R2), F19
+	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
+	FMOVQ 176(R2), F22
+	WORD $0x6e25ded9 // fmul v25.4s, v22.4s, v5.4s
+	FMOVQ 160(R2), F26
+	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
+	FMOVQ 144(R2), F27
+	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
+	FMOVQ 128(R2), F28
+	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 176(R2), F19
-	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
-	FMOVQ 160(R2), F22
-	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
-	FMOVQ 144(R2), F23
-	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	FMOVQ 128(R2), F26
-	WORD $0x6e24df44 // fmul v4.4s, v26.4s, v4.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e22de03 // fmul v3.4s, v16.4s, v2.4s
-	WORD $0x6e28dc44 // fmul v4.4s, v2.4s, v8.4s
-	WORD $0x6e30dd0a // fmul v10.4s, v8.4s, v16.4s
-	WORD $0x6e22dd8d // fmul v13.4s, v12.4s, v2.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e22ddf2 // fmul v18.4s, v15.4s, v2.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x6e30dcf4 // fmul v20.4s, v7.4s, v16.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e23de44 // fmul v4.4s, v18.4s, v3.4s
+	WORD $0x6e27dc65 // fmul v5.4s, v3.4s, v7.4s
+	WORD $0x6e32dceb // fmul v11.4s, v7.4s, v18.4s
+	WORD $0x6e23dd30 // fmul v16.4s, v9.4s, v3.4s
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x6e23dd54 // fmul v20.4s, v10.4s, v3.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e32dc39 // fmul v25.4s, v1.4s, v18.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	FMOVQ 896(R10), F4
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e21dd45 // fmul v5.4s, v10.4s, v1.4s
+	WORD $0x6e39dd4b // fmul v11.4s, v10.4s, v25.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 832(R10), F27
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	FMOVQ 864(R10), F3
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 896(R10), F4
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	WORD $0x6e27ddea // fmul v10.4s, v15.4s, v7.4s
-	WORD $0x6e34ddfc // fmul v28.4s, v15.4s, v20.4s
-	WORD $0x6e25de5d // fmul v29.4s, v18.4s, v5.4s
-	WORD $0x6e27de5e // fmul v30.4s, v18.4s, v7.4s
-	WORD $0x6e34dcbf // fmul v31.4s, v5.4s, v20.4s
-	WORD $0x6e2cdcfa // fmul v26.4s, v7.4s, v12.4s
-	FMOVQ 96(R2), F23
-	WORD $0x4eaad6ea // fsub v10.4s, v23.4s, v10.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e38de9d // fmul v29.4s, v20.4s, v24.4s
+	WORD $0x6e21de9e // fmul v30.4s, v20.4s, v1.4s
+	WORD $0x6e39df1f // fmul v31.4s, v24.4s, v25.4s
+	WORD $0x6e29dc3c // fmul v28.4s, v1.4s, v9.4s
+	FMOVQ 96(R2), F27
+	WORD $0x4ea5d765 // fsub v5.4s, v27.4s, v5.4s
+	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
 	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e2ddcbd // fmul v29.4s, v5.4s, v13.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e2cde9d // fmul v29.4s, v20.4s, v12.4s
-	WORD $0x4ebdd6fd // fsub v29.4s, v23.4s, v29.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
+	WORD $0x6e30df1d // fmul v29.4s, v24.4s, v16.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e29df3d // fmul v29.4s, v25.4s, v9.4s
+	WORD $0x4ebdd77d // fsub v29.4s, v27.4s, v29.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	WORD $0x6e2ade01 // fmul v1.4s, v16.4s, v10.4s
+	WORD $0x6e38dd3f // fmul v31.4s, v9.4s, v24.4s
+	WORD $0x4ebfd421 // fsub v1.4s, v1.4s, v31.4s
+	WORD $0x6e34dd3f // fmul v31.4s, v9.4s, v20.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdda7 // fmul v7.4s, v13.4s, v15.4s
-	WORD $0x6e25dd9f // fmul v31.4s, v12.4s, v5.4s
-	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
-	WORD $0x6e32dd9f // fmul v31.4s, v12.4s, v18.4s
-	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
-	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x6e3bdd4f // fmul v15.4s, v10.4s, v27.4s
-	WORD $0x6e3bdf92 // fmul v18.4s, v28.4s, v27.4s
-	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
+	WORD $0x4eaad7ff // fsub v31.4s, v31.4s, v10.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
+	WORD $0x6e2fdcaa // fmul v10.4s, v5.4s, v15.4s
+	WORD $0x6e2fdd74 // fmul v20.4s, v11.4s, v15.4s
+	WORD $0x6e2fdfcf // fmul v15.4s, v30.4s, v15.4s
+	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
+	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
 	ADD $960, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
-	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
-	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6eb5e543 // fcmgt v3.4s, v10.4s, v21.4s
-	WORD $0x6eb5e544 // fcmgt v4.4s, v10.4s, v21.4s
-	WORD $0x6e751d44 // bsl v4.16b, v10.16b, v21.16b
-	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
-	WORD $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x4e2fd503 // fadd v3.4s, v8.4s, v15.4s
-	WORD $0x4e32d604 // fadd v4.4s, v16.4s, v18.4s
+	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6eb5e4a1 // fcmgt v1.4s, v5.4s, v21.4s
+	WORD $0x6eb5e4a4 // fcmgt v4.4s, v5.4s, v21.4s
+	WORD $0x6e751ca4 // bsl v4.16b, v5.16b, v21.16b
+	WORD $0x6e24ff04 // fdiv v4.4s, v24.4s, v4.4s
+	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x4e2ad4e1 // fadd v1.4s, v7.4s, v10.4s
+	WORD $0x4e34d644 // fadd v4.4s, v18.4s, v20.4s
+	WORD $0x4e2fd465 // fadd v5.4s, v3.4s, v15.4s
+	FMOVQ 928(R10), F9
+	WORD $0x6e29dd4b // fmul v11.4s, v10.4s, v9.4s
+	FMOVQ 960(R10), F14
+	WORD $0x6e2ede90 // fmul v16.4s, v20.4s, v14.4s
+	FMOVQ 992(R10), F25
+	WORD $0x6e39ddfb // fmul v27.4s, v15.4s, v25.4s
 	ADD $992, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd447 // fadd v7.4s, v2.4s, v27.4s
-	FMOVQ 928(R10), F10
-	WORD $0x6e2addec // fmul v12.4s, v15.4s, v10.4s
-	FMOVQ 960(R10), F13
-	WORD $0x6e2dde54 // fmul v20.4s, v18.4s, v13.4s
-	FMOVQ 992(R10), F23
-	WORD $0x6e37df7a // fmul v26.4s, v27.4s, v23.4s
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x6eb5e523 // fcmgt v3.4s, v9.4s, v21.4s
+	WORD $0x6eb5e527 // fcmgt v7.4s, v9.4s, v21.4s
+	WORD $0x6e751d27 // bsl v7.16b, v9.16b, v21.16b
+	WORD $0x6e27fd6b // fdiv v11.4s, v11.4s, v7.4s
 	ADD $1088, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
-	WORD $0x6eb5e542 // fcmgt v2.4s, v10.4s, v21.4s
-	WORD $0x6eb5e548 // fcmgt v8.4s, v10.4s, v21.4s
-	WORD $0x6e751d48 // bsl v8.16b, v10.16b, v21.16b
-	WORD $0x6e28fd8c // fdiv v12.4s, v12.4s, v8.4s
-	WORD $0x6e601d82 // bsl v2.16b, v12.16b, v0.16b
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	WORD $0x6ea0e448 // fcmgt v8.4s, v2.4s, v0.4s
-	WORD $0x6e601c48 // bsl v8.16b, v2.16b, v0.16b
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e601d63 // bsl v3.16b, v11.16b, v0.16b
+	WORD $0x4ea3d703 // fsub v3.4s, v24.4s, v3.4s
+	WORD $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
+	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
 	ADD $1120, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
 	FMOVQ 144(R2), F0
-	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
-	FMOVQ 128(R2), F2
-	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	FMOVQ F25, 160(R10) // bodies.PredictedTurn.X
-	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
-	FMOVQ F24, 192(R10) // bodies.PredictedTurn.Y
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 224(R10) // bodies.PredictedTurn.Z
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	FMOVQ 128(R2), F1
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
+	FMOVQ 288(R2), F0
+	WORD $0x6ee01ee6 // bif v6.16b, v23.16b, v0.16b
+	FMOVQ F6, 160(R10) // bodies.PredictedTurn.X
+	WORD $0x6ee01da8 // bif v8.16b, v13.16b, v0.16b
+	FMOVQ F8, 192(R10) // bodies.PredictedTurn.Y
+	WORD $0x6e621d80 // bsl v0.16b, v12.16b, v2.16b
+	FMOVQ F0, 224(R10) // bodies.PredictedTurn.Z
 	// Gather bytes 16 to 31 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
+	FMOVQ 16(R6), F1
 	FMOVQ 16(R7), F2
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
 	FMOVQ 16(R8), F2
 	FMOVQ 16(R9), F3
 	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	// Scatter bytes 16 to 31 of bodies.Motion.
-	WORD $0x4ed83b22 // zip1 v2.2d, v25.2d, v24.2d
-	WORD $0x4ed87b39 // zip2 v25.2d, v25.2d, v24.2d
-	WORD $0x4ec03823 // zip1 v3.2d, v1.2d, v0.2d
-	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
-	FMOVQ F0, 16(R6)
+	WORD $0x4ec838c2 // zip1 v2.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	FMOVQ F1, 16(R6)
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	FMOVQ F2, 16(R7)
-	WORD $0x4e811b20 // uzp1 v0.4s, v25.4s, v1.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e815b39 // uzp2 v25.4s, v25.4s, v1.4s
-	FMOVQ F25, 16(R9)
+	WORD $0x4e8018c1 // uzp1 v1.4s, v6.4s, v0.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8058c6 // uzp2 v6.4s, v6.4s, v0.4s
+	FMOVQ F6, 16(R9)
 
 	ADD $16, R10
 	ADD $16, R11
@@ -905,7 +927,7 @@ done:
 	RET
 
 // func predictBodiesNEON(bodies []kernel.BodyBatch, tuning *kernel.Tuning)
-TEXT ·predictBodiesNEON(SB), 0, $144-32
+TEXT ·predictBodiesNEON(SB), 0, $160-32
 	MOVD bodies_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -924,7 +946,7 @@ TEXT ·predictBodiesNEON(SB), 0, $144-32
 	FMOVQ F1, 32(R2)
 	FMOVS 92(R0), F1 // tuning.Substeps
 	VDUP V1.S[0], V1.S4
-	FMOVQ 64(R3), F2
+	FMOVQ 80(R3), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	FMOVQ 32(R3), F0
@@ -981,127 +1003,132 @@ loop:
 	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
 	FMOVQ 224(R10), F13
 	WORD $0x4eadd56d // fsub v13.4s, v11.4s, v13.4s
-	FMOVQ 48(R2), F14
-	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
-	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVQ 768(R10), F14
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	FMOVQ 576(R10), F14
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	FMOVQ 608(R10), F14
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FMOVQ 640(R10), F14
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6e23dc6e // fmul v14.4s, v3.4s, v3.4s
+	WORD $0x6e22dc4f // fmul v15.4s, v2.4s, v2.4s
 	ADD $2240, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 32(R3), F18
-	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
-	WORD $0x6e721e33 // bsl v19.16b, v17.16b, v18.16b
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	FMOVQ 768(R10), F17
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	FMOVQ 576(R10), F17
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	FMOVQ 608(R10), F17
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	FMOVQ 640(R10), F17
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x6e23dc71 // fmul v17.4s, v3.4s, v3.4s
-	WORD $0x6e22dc54 // fmul v20.4s, v2.4s, v2.4s
-	WORD $0x6e24dc95 // fmul v21.4s, v4.4s, v4.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x6eb2e634 // fcmgt v20.4s, v17.4s, v18.4s
-	WORD $0x6e721e34 // bsl v20.16b, v17.16b, v18.16b
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	WORD $0x6e24dc90 // fmul v16.4s, v4.4s, v4.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 32(R3), F15
+	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
+	WORD $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	FMOVQ 800(R10), F14
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	FMOVQ 672(R10), F14
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	FMOVQ 704(R10), F14
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	FMOVQ 736(R10), F14
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
+	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	ADD $2304, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 800(R10), F17
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	FMOVQ 672(R10), F17
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	FMOVQ 704(R10), F17
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	FMOVQ 736(R10), F17
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x6e2add51 // fmul v17.4s, v10.4s, v10.4s
-	WORD $0x6e29dd35 // fmul v21.4s, v9.4s, v9.4s
-	WORD $0x6e2bdd76 // fmul v22.4s, v11.4s, v11.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6eb2e635 // fcmgt v21.4s, v17.4s, v18.4s
-	WORD $0x6e721e35 // bsl v21.16b, v17.16b, v18.16b
+	WORD $0x6eafe5d1 // fcmgt v17.4s, v14.4s, v15.4s
+	WORD $0x6e6f1dd1 // bsl v17.16b, v14.16b, v15.16b
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	FMOVQ 48(R2), F14
+	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
+	WORD $0x6e2edd93 // fmul v19.4s, v12.4s, v14.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
+	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x6e2eddd6 // fmul v22.4s, v14.4s, v14.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6eafe695 // fcmgt v21.4s, v20.4s, v15.4s
+	WORD $0x6e6f1e95 // bsl v21.16b, v20.16b, v15.16b
 	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
-	FMOVQ 448(R10), F17
-	WORD $0x4e31d636 // fadd v22.4s, v17.4s, v17.4s
-	FMOVQ 480(R10), F23
-	WORD $0x4e37d6f8 // fadd v24.4s, v23.4s, v23.4s
-	FMOVQ 512(R10), F25
-	WORD $0x4e39d73a // fadd v26.4s, v25.4s, v25.4s
+	FMOVQ 832(R10), F20
+	WORD $0x4ea0fa96 // fabs v22.4s, v20.4s
+	FMOVQ 864(R10), F23
+	WORD $0x4ea0faf8 // fabs v24.4s, v23.4s
+	FMOVQ 896(R10), F25
+	WORD $0x4ea0fb3a // fabs v26.4s, v25.4s
+	WORD $0x6eb8e6db // fcmgt v27.4s, v22.4s, v24.4s
+	WORD $0x6e781edb // bsl v27.16b, v22.16b, v24.16b
 	ADD $2368, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36de3b // fmul v27.4s, v17.4s, v22.4s
-	WORD $0x6e38defc // fmul v28.4s, v23.4s, v24.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e38de3d // fmul v29.4s, v17.4s, v24.4s
-	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	FMOVQ 544(R10), F30
-	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
-	FMOVQ 80(R3), F31
-	WORD $0x6e33ffff // fdiv v31.4s, v31.4s, v19.4s
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x4e39d793 // fadd v19.4s, v28.4s, v25.4s
-	FMOVQ 0(R3), F30
-	WORD $0x4eb3d7d3 // fsub v19.4s, v30.4s, v19.4s
+	WORD $0x6ebae776 // fcmgt v22.4s, v27.4s, v26.4s
+	WORD $0x6e7a1f76 // bsl v22.16b, v27.16b, v26.16b
+	FMOVQ 16(R3), F24
+	WORD $0x6eb8e6d6 // fcmgt v22.4s, v22.4s, v24.4s
+	FMOVQ 448(R10), F26
+	WORD $0x4e3ad75b // fadd v27.4s, v26.4s, v26.4s
+	FMOVQ 480(R10), F28
+	WORD $0x4e3cd79d // fadd v29.4s, v28.4s, v28.4s
+	FMOVQ 512(R10), F30
+	WORD $0x4e3ed7df // fadd v31.4s, v30.4s, v30.4s
 	FMOVQ F7, 64(R2)
-	WORD $0x4e3ad7a7 // fadd v7.4s, v29.4s, v26.4s
+	WORD $0x6e3bdf47 // fmul v7.4s, v26.4s, v27.4s
 	FMOVQ F13, 80(R2)
-	WORD $0x4eb8d62d // fsub v13.4s, v17.4s, v24.4s
-	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
+	WORD $0x6e3ddf8d // fmul v13.4s, v28.4s, v29.4s
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	FMOVQ F12, 96(R2)
+	WORD $0x6e3ddf4c // fmul v12.4s, v26.4s, v29.4s
+	FMOVQ F8, 112(R2)
+	FMOVQ 0(R2), F8
+	WORD $0x6e30fd08 // fdiv v8.4s, v8.4s, v16.4s
+	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
+	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
+	FMOVQ 544(R10), F16
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e30dfbd // fmul v29.4s, v29.4s, v16.4s
+	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
+	WORD $0x4e3ed5b0 // fadd v16.4s, v13.4s, v30.4s
+	FMOVQ F22, 128(R2)
+	FMOVQ 0(R3), F22
+	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
 	ADD $2400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
-	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
-	WORD $0x4e36d6fa // fadd v26.4s, v23.4s, v22.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	FMOVQ 0(R2), F22
-	WORD $0x6e34fed6 // fdiv v22.4s, v22.4s, v20.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
-	FMOVQ 832(R10), F20
-	FMOVQ 48(R3), F24
-	WORD $0x6e38de9c // fmul v28.4s, v20.4s, v24.4s
-	FMOVQ F12, 96(R2)
-	FMOVQ 864(R10), F12
-	FMOVQ F8, 112(R2)
-	WORD $0x6e38dd88 // fmul v8.4s, v12.4s, v24.4s
-	FMOVQ 896(R10), F18
-	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	FMOVQ 16(R2), F18
-	WORD $0x6e35fe52 // fdiv v18.4s, v18.4s, v21.4s
-	WORD $0x6ebfe7d5 // fcmgt v21.4s, v30.4s, v31.4s
-	WORD $0x6e7e1ff5 // bsl v21.16b, v31.16b, v30.16b
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x4e3fd598 // fadd v24.4s, v12.4s, v31.4s
+	WORD $0x4ebdd74f // fsub v15.4s, v26.4s, v29.4s
+	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
+	WORD $0x4e3ed4fe // fadd v30.4s, v7.4s, v30.4s
+	WORD $0x4ebed6de // fsub v30.4s, v22.4s, v30.4s
+	FMOVQ 16(R2), F31
+	WORD $0x6e31ffff // fdiv v31.4s, v31.4s, v17.4s
+	WORD $0x4e3bd791 // fadd v17.4s, v28.4s, v27.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	FMOVQ 96(R3), F27
+	WORD $0x6e35ff7b // fdiv v27.4s, v27.4s, v21.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4ea7d6c7 // fsub v7.4s, v22.4s, v7.4s
+	FMOVQ 64(R3), F13
+	WORD $0x6e2dde95 // fmul v21.4s, v20.4s, v13.4s
+	WORD $0x6e2ddefd // fmul v29.4s, v23.4s, v13.4s
+	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
+	WORD $0x6ea8e6d9 // fcmgt v25.4s, v22.4s, v8.4s
+	WORD $0x6e761d19 // bsl v25.16b, v8.16b, v22.16b
 	ADD $2624, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb6e7d5 // fcmgt v21.4s, v30.4s, v22.4s
-	WORD $0x6e7e1ed5 // bsl v21.16b, v22.16b, v30.16b
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	FMOVQ F3, 64(R10) // bodies.PredictedMove.X
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
 	FMOVQ F2, 96(R10) // bodies.PredictedMove.Y
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
 	FMOVQ F4, 128(R10) // bodies.PredictedMove.Z
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x6eb2e7c1 // fcmgt v1.4s, v30.4s, v18.4s
-	WORD $0x6e7e1e41 // bsl v1.16b, v18.16b, v30.16b
+	WORD $0x6ebfe6c1 // fcmgt v1.4s, v22.4s, v31.4s
+	WORD $0x6e761fe1 // bsl v1.16b, v31.16b, v22.16b
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	// Scatter bytes 0 to 15 of bodies.Motion.
@@ -1120,187 +1147,376 @@ loop:
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x4e2fd54f // fadd v15.4s, v10.4s, v15.4s
+	WORD $0x6ebbe6c0 // fcmgt v0.4s, v22.4s, v27.4s
+	WORD $0x6e761f60 // bsl v0.16b, v27.16b, v22.16b
+	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
 	ADD $2688, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d530 // fadd v16.4s, v9.4s, v16.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
+	WORD $0x4e33d533 // fadd v19.4s, v9.4s, v19.4s
 	WORD $0x4e2ed56e // fadd v14.4s, v11.4s, v14.4s
-	WORD $0x6e2fde60 // fmul v0.4s, v19.4s, v15.4s
-	WORD $0x6e30dce1 // fmul v1.4s, v7.4s, v16.4s
-	WORD $0x6e2edda2 // fmul v2.4s, v13.4s, v14.4s
-	WORD $0x6e2fdfa3 // fmul v3.4s, v29.4s, v15.4s
-	WORD $0x6e30df24 // fmul v4.4s, v25.4s, v16.4s
-	WORD $0x6e2edf45 // fmul v5.4s, v26.4s, v14.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
-	WORD $0x6e2edf6e // fmul v14.4s, v27.4s, v14.4s
+	WORD $0x6e32de00 // fmul v0.4s, v16.4s, v18.4s
+	WORD $0x6e33df01 // fmul v1.4s, v24.4s, v19.4s
+	WORD $0x6e2edde2 // fmul v2.4s, v15.4s, v14.4s
+	WORD $0x6e32dd83 // fmul v3.4s, v12.4s, v18.4s
+	WORD $0x6e33dfc4 // fmul v4.4s, v30.4s, v19.4s
+	WORD $0x6e2ede25 // fmul v5.4s, v17.4s, v14.4s
+	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
+	WORD $0x6e33df93 // fmul v19.4s, v28.4s, v19.4s
+	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	ADD $2752, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	WORD $0x6e2fdc61 // fmul v1.4s, v3.4s, v15.4s
-	WORD $0x6e20dde2 // fmul v2.4s, v15.4s, v0.4s
+	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
+	WORD $0x6e32dc61 // fmul v1.4s, v3.4s, v18.4s
+	WORD $0x6e20de42 // fmul v2.4s, v18.4s, v0.4s
 	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
-	WORD $0x6e2fdf85 // fmul v5.4s, v28.4s, v15.4s
-	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
-	WORD $0x6e2fdd06 // fmul v6.4s, v8.4s, v15.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6e23df0e // fmul v14.4s, v24.4s, v3.4s
-	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e32dea5 // fmul v5.4s, v21.4s, v18.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6e32dfa6 // fmul v6.4s, v29.4s, v18.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e23dda8 // fmul v8.4s, v13.4s, v3.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
 	FMOVQ 896(R10), F1
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e38dd02 // fmul v2.4s, v8.4s, v24.4s
-	WORD $0x6e2edd04 // fmul v4.4s, v8.4s, v14.4s
+	WORD $0x6e2ddfa2 // fmul v2.4s, v29.4s, v13.4s
 	ADD $2816, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3edcd0 // fmul v16.4s, v6.4s, v30.4s
-	WORD $0x6e38dcd2 // fmul v18.4s, v6.4s, v24.4s
-	WORD $0x6e2edfd5 // fmul v21.4s, v30.4s, v14.4s
-	WORD $0x6e3cdf16 // fmul v22.4s, v24.4s, v28.4s
+	WORD $0x6e28dfa4 // fmul v4.4s, v29.4s, v8.4s
+	WORD $0x6e36dcce // fmul v14.4s, v6.4s, v22.4s
+	WORD $0x6e2ddcd3 // fmul v19.4s, v6.4s, v13.4s
+	WORD $0x6e28ded9 // fmul v25.4s, v22.4s, v8.4s
+	WORD $0x6e35ddbb // fmul v27.4s, v13.4s, v21.4s
 	FMOVQ 32(R2), F31
 	WORD $0x4ea2d7e2 // fsub v2.4s, v31.4s, v2.4s
-	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x6e25dfd0 // fmul v16.4s, v30.4s, v5.4s
-	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
-	WORD $0x6e3cddd0 // fmul v16.4s, v14.4s, v28.4s
-	WORD $0x4eb0d7f0 // fsub v16.4s, v31.4s, v16.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
-	WORD $0x6e28dcb5 // fmul v21.4s, v5.4s, v8.4s
-	WORD $0x6e3edf98 // fmul v24.4s, v28.4s, v30.4s
+	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x6e25dece // fmul v14.4s, v22.4s, v5.4s
+	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
+	WORD $0x6e35dd0e // fmul v14.4s, v8.4s, v21.4s
+	WORD $0x4eaed7ee // fsub v14.4s, v31.4s, v14.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	WORD $0x6e3ddcad // fmul v13.4s, v5.4s, v29.4s
 	ADD $2880, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x6e26df98 // fmul v24.4s, v28.4s, v6.4s
-	WORD $0x6e28dfc8 // fmul v8.4s, v30.4s, v8.4s
-	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	WORD $0x6e36deb9 // fmul v25.4s, v21.4s, v22.4s
+	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
+	WORD $0x6e26deb9 // fmul v25.4s, v21.4s, v6.4s
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
 	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
 	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
 	WORD $0x6e34dc46 // fmul v6.4s, v2.4s, v20.4s
-	WORD $0x6e34dc88 // fmul v8.4s, v4.4s, v20.4s
-	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x6e34dc9d // fmul v29.4s, v4.4s, v20.4s
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
+	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
 	ADD $2944, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
 	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
 	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
 	FMOVQ 32(R3), F1
 	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
 	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
 	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	WORD $0x6e25ffc5 // fdiv v5.4s, v30.4s, v5.4s
+	WORD $0x6e25fec5 // fdiv v5.4s, v22.4s, v5.4s
 	FMOVQ 16(R3), F2
 	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
 	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
 	ADD $3008, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
 	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
 	WORD $0x4e26d404 // fadd v4.4s, v0.4s, v6.4s
-	WORD $0x4e28d465 // fadd v5.4s, v3.4s, v8.4s
-	WORD $0x4e34d5ec // fadd v12.4s, v15.4s, v20.4s
-	FMOVQ 928(R10), F14
-	WORD $0x6e2edcd0 // fmul v16.4s, v6.4s, v14.4s
-	FMOVQ 960(R10), F18
-	WORD $0x6e32dd15 // fmul v21.4s, v8.4s, v18.4s
-	FMOVQ 992(R10), F22
-	WORD $0x6e36de98 // fmul v24.4s, v20.4s, v22.4s
+	WORD $0x4e3dd465 // fadd v5.4s, v3.4s, v29.4s
+	WORD $0x4e34d648 // fadd v8.4s, v18.4s, v20.4s
+	FMOVQ 928(R10), F13
+	WORD $0x6e2ddcce // fmul v14.4s, v6.4s, v13.4s
+	FMOVQ 960(R10), F19
+	WORD $0x6e33dfb5 // fmul v21.4s, v29.4s, v19.4s
+	FMOVQ 992(R10), F23
+	WORD $0x6e37de99 // fmul v25.4s, v20.4s, v23.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
-	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
+	WORD $0x6e37dd17 // fmul v23.4s, v8.4s, v23.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
 	ADD $3072, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x6ea1e5c0 // fcmgt v0.4s, v14.4s, v1.4s
-	WORD $0x6ea1e5c3 // fcmgt v3.4s, v14.4s, v1.4s
-	WORD $0x6e611dc3 // bsl v3.16b, v14.16b, v1.16b
-	WORD $0x6e23fe10 // fdiv v16.4s, v16.4s, v3.4s
-	WORD $0x6e621e00 // bsl v0.16b, v16.16b, v2.16b
-	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6ea1e5a0 // fcmgt v0.4s, v13.4s, v1.4s
+	WORD $0x6ea1e5a3 // fcmgt v3.4s, v13.4s, v1.4s
+	WORD $0x6e611da3 // bsl v3.16b, v13.16b, v1.16b
+	WORD $0x6e23fdce // fdiv v14.4s, v14.4s, v3.4s
+	WORD $0x6e621dc0 // bsl v0.16b, v14.16b, v2.16b
+	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
 	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	ADD $3136, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x6e28dfbd // fmul v29.4s, v29.4s, v8.4s
-	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
-	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
+	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e30d550 // fadd v16.4s, v10.4s, v16.4s
+	WORD $0x4e38d538 // fadd v24.4s, v9.4s, v24.4s
+	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
+	FMOVQ 128(R2), F0
+	WORD $0x6ee01d50 // bif v16.16b, v10.16b, v0.16b
+	FMOVQ F16, 160(R10) // bodies.PredictedTurn.X
+	WORD $0x6ee01d38 // bif v24.16b, v9.16b, v0.16b
+	FMOVQ F24, 192(R10) // bodies.PredictedTurn.Y
+	WORD $0x6e6b1de0 // bsl v0.16b, v15.16b, v11.16b
+	FMOVQ F0, 224(R10) // bodies.PredictedTurn.Z
+	FMOVQ 112(R2), F1
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	FMOVQ 96(R2), F1
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	// Scatter bytes 16 to 31 of bodies.Motion.
+	WORD $0x4ed83a01 // zip1 v1.2d, v16.2d, v24.2d
+	WORD $0x4ed87a10 // zip2 v16.2d, v16.2d, v24.2d
+	FMOVQ 64(R2), F2
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e801a01 // uzp1 v1.4s, v16.4s, v0.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e805a10 // uzp2 v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 16(R9)
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $1056, R10
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func predictEvenBodiesNEON(bodies []kernel.BodyBatch, tuning *kernel.Tuning)
+TEXT ·predictEvenBodiesNEON(SB), 0, $48-32
+	MOVD bodies_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD bodies_base+0(FP), R10
+	MOVD tuning+24(FP), R0
+	FMOVS 24(R0), F0 // tuning.MaxMove
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 28(R0), F0 // tuning.MaxTurn
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+
+loop:
+	ADD $2176, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 0 to 15 of bodies.Motion.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 64(R10), F1
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 96(R10), F5
+	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	FMOVQ 128(R10), F6
+	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
+	// Gather bytes 16 to 31 of bodies.Motion.
+	FMOVQ 16(R6), F7
+	FMOVQ 16(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 16(R8), F8
+	FMOVQ 16(R9), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	ADD $2240, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 160(R10), F8
+	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
+	FMOVQ 192(R10), F12
+	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
+	FMOVQ 224(R10), F13
+	WORD $0x4eadd56d // fsub v13.4s, v11.4s, v13.4s
+	FMOVQ 768(R10), F14
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	ADD $2304, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 576(R10), F14
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	FMOVQ 608(R10), F14
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FMOVQ 640(R10), F14
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6e23dc6e // fmul v14.4s, v3.4s, v3.4s
+	WORD $0x6e22dc4f // fmul v15.4s, v2.4s, v2.4s
+	WORD $0x6e24dc90 // fmul v16.4s, v4.4s, v4.4s
+	ADD $2368, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 32(R3), F15
+	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
+	WORD $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	FMOVQ 800(R10), F14
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	ADD $2400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	FMOVQ 672(R10), F14
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	FMOVQ 704(R10), F14
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	FMOVQ 736(R10), F14
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
+	ADD $2752, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6eafe5d1 // fcmgt v17.4s, v14.4s, v15.4s
+	WORD $0x6e6f1dd1 // bsl v17.16b, v14.16b, v15.16b
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	ADD $2816, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R2), F14
+	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
+	FMOVQ 16(R2), F15
+	WORD $0x6e31fdef // fdiv v15.4s, v15.4s, v17.4s
+	FMOVQ 0(R3), F16
+	WORD $0x6eaee611 // fcmgt v17.4s, v16.4s, v14.4s
+	WORD $0x6e701dd1 // bsl v17.16b, v14.16b, v16.16b
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	FMOVQ F3, 64(R10) // bodies.PredictedMove.X
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F2, 96(R10) // bodies.PredictedMove.Y
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	FMOVQ F4, 128(R10) // bodies.PredictedMove.Z
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x6eafe601 // fcmgt v1.4s, v16.4s, v15.4s
+	WORD $0x6e701de1 // bsl v1.16b, v15.16b, v16.16b
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	ADD $2944, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	// Scatter bytes 0 to 15 of bodies.Motion.
+	WORD $0x4ec23865 // zip1 v5.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4e8218a0 // uzp1 v0.4s, v5.4s, v2.4s
+	FMOVQ F0, 0(R6)
+	WORD $0x4e8258a5 // uzp2 v5.4s, v5.4s, v2.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 0(R9)
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	FMOVQ F10, 160(R10) // bodies.PredictedTurn.X
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	FMOVQ F9, 192(R10) // bodies.PredictedTurn.Y
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	ADD $2976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
 	FMOVQ F11, 224(R10) // bodies.PredictedTurn.Z
-	FMOVQ 112(R2), F0
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	FMOVQ 96(R2), F0
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	FMOVQ 80(R2), F0
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	// Scatter bytes 16 to 31 of bodies.Motion.
 	WORD $0x4ec93940 // zip1 v0.2d, v10.2d, v9.2d
 	WORD $0x4ec9794a // zip2 v10.2d, v10.2d, v9.2d
-	FMOVQ 64(R2), F1
-	WORD $0x4ec13962 // zip1 v2.2d, v11.2d, v1.2d
-	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4ec73961 // zip1 v1.2d, v11.2d, v7.2d
+	WORD $0x4ec7796b // zip2 v11.2d, v11.2d, v7.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 16(R7)
 	WORD $0x4e8b1940 // uzp1 v0.4s, v10.4s, v11.4s
 	FMOVQ F0, 16(R8)
@@ -1492,12 +1708,12 @@ loop:
 	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 96(R3), F1
+	FMOVQ 112(R3), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ 112(R3), F2
+	FMOVQ 128(R3), F2
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 64(R3), F1
+	FMOVQ 80(R3), F1
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
 	ADD $2624, R10, R0
@@ -2139,7 +2355,7 @@ loop:
 	FMOVQ F1, 0(R9)
 	WORD $0x6e32e718 // fcmge v24.4s, v24.4s, v18.4s
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	FMOVQ 128(R3), F1
+	FMOVQ 48(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2391,7 +2607,7 @@ loop:
 	WORD $0x6e6b1d83 // bsl v3.16b, v12.16b, v11.16b
 	FMOVQ 16(R3), F11
 	WORD $0x6eabe463 // fcmgt v3.4s, v3.4s, v11.4s
-	FMOVQ 128(R3), F12
+	FMOVQ 48(R3), F12
 	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
 	VADDV V12.S4, V12
 	VMOV V12.S[0], R1
@@ -2514,16 +2730,16 @@ DATA constants<>+16(SB)/8, $0x0000000000000000
 DATA constants<>+24(SB)/8, $0x0000000000000000
 DATA constants<>+32(SB)/8, $0x0da242600da24260
 DATA constants<>+40(SB)/8, $0x0da242600da24260
-DATA constants<>+48(SB)/8, $0xbf000000bf000000
-DATA constants<>+56(SB)/8, $0xbf000000bf000000
-DATA constants<>+64(SB)/8, $0x3f0000003f000000
-DATA constants<>+72(SB)/8, $0x3f0000003f000000
-DATA constants<>+80(SB)/8, $0x3ba3d70a3ba3d70a
-DATA constants<>+88(SB)/8, $0x3ba3d70a3ba3d70a
-DATA constants<>+96(SB)/8, $0x3b8888893b888889
-DATA constants<>+104(SB)/8, $0x3b8888893b888889
-DATA constants<>+112(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+120(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+128(SB)/8, $0x0000002000000010
-DATA constants<>+136(SB)/8, $0x0000008000000040
+DATA constants<>+48(SB)/8, $0x0000002000000010
+DATA constants<>+56(SB)/8, $0x0000008000000040
+DATA constants<>+64(SB)/8, $0xbf000000bf000000
+DATA constants<>+72(SB)/8, $0xbf000000bf000000
+DATA constants<>+80(SB)/8, $0x3f0000003f000000
+DATA constants<>+88(SB)/8, $0x3f0000003f000000
+DATA constants<>+96(SB)/8, $0x3ba3d70a3ba3d70a
+DATA constants<>+104(SB)/8, $0x3ba3d70a3ba3d70a
+DATA constants<>+112(SB)/8, $0x3b8888893b888889
+DATA constants<>+120(SB)/8, $0x3b8888893b888889
+DATA constants<>+128(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+136(SB)/8, $0x3d2aaaab3d2aaaab
 GLOBL constants<>(SB), RODATA|NOPTR, $144

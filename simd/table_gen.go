@@ -12,8 +12,9 @@ func newPortableTable() *kernel.Table {
 			}
 			prepareBodiesPortable(bodies, links, tuning)
 		},
-		PredictBodies: predictBodiesPortable,
-		CommitBodies:  commitBodiesPortable,
+		PredictBodies:     predictBodiesPortable,
+		PredictEvenBodies: predictEvenBodiesPortable,
+		CommitBodies:      commitBodiesPortable,
 		FinishBodies: func(bodies []kernel.BodyBatch, links []kernel.BodyLinks, tuning *kernel.Tuning) {
 			if len(links) < len(bodies) {
 				panic("simd: FinishBodies: links is shorter than bodies")

@@ -18,8 +18,9 @@ func newAVX2Table() *kernel.Table {
 			}
 			prepareBodiesAVX2(bodies, links, tuning)
 		},
-		PredictBodies: predictBodiesAVX2,
-		CommitBodies:  commitBodiesAVX2,
+		PredictBodies:     predictBodiesAVX2,
+		PredictEvenBodies: predictEvenBodiesAVX2,
+		CommitBodies:      commitBodiesAVX2,
 		FinishBodies: func(bodies []kernel.BodyBatch, links []kernel.BodyLinks, tuning *kernel.Tuning) {
 			if len(links) < len(bodies) {
 				panic("simd: FinishBodies: links is shorter than bodies")
@@ -446,6 +447,9 @@ func prepareBodiesAVX2(bodies []kernel.BodyBatch, links []kernel.BodyLinks, tuni
 
 //go:noescape
 func predictBodiesAVX2(bodies []kernel.BodyBatch, tuning *kernel.Tuning)
+
+//go:noescape
+func predictEvenBodiesAVX2(bodies []kernel.BodyBatch, tuning *kernel.Tuning)
 
 //go:noescape
 func commitBodiesAVX2(bodies []kernel.BodyBatch, tuning *kernel.Tuning)

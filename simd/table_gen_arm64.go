@@ -18,8 +18,9 @@ func newNEONTable() *kernel.Table {
 			}
 			prepareBodiesNEON(bodies, links, tuning)
 		},
-		PredictBodies: predictBodiesNEON,
-		CommitBodies:  commitBodiesNEON,
+		PredictBodies:     predictBodiesNEON,
+		PredictEvenBodies: predictEvenBodiesNEON,
+		CommitBodies:      commitBodiesNEON,
 		FinishBodies: func(bodies []kernel.BodyBatch, links []kernel.BodyLinks, tuning *kernel.Tuning) {
 			if len(links) < len(bodies) {
 				panic("simd: FinishBodies: links is shorter than bodies")
@@ -446,6 +447,9 @@ func prepareBodiesNEON(bodies []kernel.BodyBatch, links []kernel.BodyLinks, tuni
 
 //go:noescape
 func predictBodiesNEON(bodies []kernel.BodyBatch, tuning *kernel.Tuning)
+
+//go:noescape
+func predictEvenBodiesNEON(bodies []kernel.BodyBatch, tuning *kernel.Tuning)
 
 //go:noescape
 func commitBodiesNEON(bodies []kernel.BodyBatch, tuning *kernel.Tuning)

@@ -27,7 +27,9 @@ type BodyBatch struct {
 	TravelRatio Lanes
 	// CanSleep is set where the body has rested long enough to sleep.
 	CanSleep uint8
-	_        [31]byte
+	// Uneven is set where the principal moments differ, as those of a ball or a cube do not.
+	Uneven uint8
+	_      [30]byte
 }
 
 // Motion is the one cache line of a body that constraints read and write.

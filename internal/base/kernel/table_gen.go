@@ -16,6 +16,9 @@ type Table struct {
 	// starts a later substep: it integrates velocities and replays the last substep's corrections.
 	PredictBodies func(bodies []BodyBatch, tuning *Tuning)
 
+	// is PredictBodies, with the same bits, for bodies none of which is Uneven.
+	PredictEvenBodies func(bodies []BodyBatch, tuning *Tuning)
+
 	// moves bodies by what the position pass left of their displacements.
 	CommitBodies func(bodies []BodyBatch, tuning *Tuning)
 

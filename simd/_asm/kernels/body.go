@@ -6,8 +6,10 @@ func bodyKernels() []Definition {
 	return []Definition{
 		{Name: "PrepareBodies", Group: "body", Body: prepareBodies,
 			Doc: "loads bodies from their columns and predicts the first substep."},
-		{Name: "PredictBodies", Group: "body", Body: predictBodies,
+		{Name: "PredictBodies", Group: "body", Body: func(k *Kernel) { predictBodies(k, true) },
 			Doc: "starts a later substep: it integrates velocities and replays the last substep's corrections."},
+		{Name: "PredictEvenBodies", Group: "body", Body: func(k *Kernel) { predictBodies(k, false) },
+			Doc: "is PredictBodies, with the same bits, for bodies none of which is Uneven."},
 		{Name: "CommitBodies", Group: "body", Body: commitBodies,
 			Doc: "moves bodies by what the position pass left of their displacements."},
 		{Name: "FinishBodies", Group: "body", Body: finishBodies,
@@ -38,11 +40,12 @@ func prepareBodies(k *Kernel) {
 	b.LinearDecay, b.AngularDecay = mass.LinearDecay, mass.AngularDecay
 	i := mass.InverseInertia
 	b.Euler, b.Moments = mass.Euler, i.Map(i.X.Min(i.Y).Min(i.Z).Over)
-	b.Move, b.Turn = Vec3{}, Vec3{}
+	b.Move, b.Turn, b.Uneven = Vec3{}, Vec3{}, b.isUneven()
 
 	motion := b.Motion.Gather()
 	motion.Committed = Displacement{Move: velocity.Linear.Scale(t.Substep), Turn: velocity.Angular.Scale(t.Substep)}
-	b.predict(motion.Committed, Vec3{}, t)
+	b.predict(motion.Committed, t)
+	b.precess(Vec3{})
 	motion.Current = Displacement{Move: b.PredictedMove, Turn: b.PredictedTurn}
 }
 
@@ -64,12 +67,20 @@ func worldInverseInertia(principal Quat, mass *Mass) Symmetric {
 // cap shortens a vector to Tuning.MaxMove or MaxTurn.
 //
 //	Px = cap(exp(−c·h)·δx + h²(gravityScale·g + F/mass))
-//	θ′ = cap(exp(−c·h)·θ + h²·R·I⁻¹·Rᵀ·τ)
-//	Pθ = θ′ + gyroscopic(θ′ + ahead)
-func (b *BodyBatch) predict(d Displacement, ahead Vec3, t *Tuning) {
+//	Pθ = cap(exp(−c·h)·θ + h²·R·I⁻¹·Rᵀ·τ)
+func (b *BodyBatch) predict(d Displacement, t *Tuning) {
 	b.PredictedMove = d.Move.Scale(b.LinearDecay).Add(b.ExternalMove).Limit(t.MaxMove)
-	turn := d.Turn.Scale(b.AngularDecay).Add(b.ExternalTurn).Limit(t.MaxTurn)
-	b.PredictedTurn = turn.Add(b.gyroscopic(turn.Add(ahead)))
+	b.PredictedTurn = d.Turn.Scale(b.AngularDecay).Add(b.ExternalTurn).Limit(t.MaxTurn)
+}
+
+func (b *BodyBatch) isUneven() Mask { return greatest(absolute(b.Euler)).Positive() }
+
+// precess follows predict:
+//
+//	Pθ += gyroscopic(Pθ + ahead)
+func (b *BodyBatch) precess(ahead Vec3) {
+	turn := b.PredictedTurn
+	b.PredictedTurn = b.isUneven().SelectVec(turn.Add(b.gyroscopic(turn.Add(ahead))), turn)
 }
 
 // gyroscopic returns the change of spin that Euler's equations, θ' = f(θ), give in one substep.
@@ -102,14 +113,16 @@ func (b *BodyBatch) gyroscopic(turn Vec3) Vec3 {
 //
 // The gyroscopic term belongs halfway through the turn that W gives, or a top would sink as it precesses.
 // The first substep has no W, so the others make up for it.
-func predictBodies(k *Kernel) {
+func predictBodies(k *Kernel, uneven bool) {
 	b, t := Batch[BodyBatch](k, "bodies"), Uniform[Tuning](k, "tuning")
 	k.PrefetchBatches()
 	d := &b.Motion.Gather().Current
 	warmMove, warmTurn := d.Move.Sub(b.PredictedMove), d.Turn.Sub(b.PredictedTurn)
 	const steadyTurn = 0.005 // rad; a greater one is a blow
 	half := t.Substeps.Times(0.5).Over(t.Substeps.Sub(Const(1)))
-	b.predict(*d, warmTurn.Scale(half).Limit(Const(steadyTurn)), t)
+	if b.predict(*d, t); uneven {
+		b.precess(warmTurn.Scale(half).Limit(Const(steadyTurn)))
+	}
 	*d = Displacement{Move: b.PredictedMove.Add(warmMove), Turn: b.PredictedTurn.Add(warmTurn)}
 }
 

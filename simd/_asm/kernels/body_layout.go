@@ -140,6 +140,8 @@ type BodyBatch struct {
 	TravelRatio Float
 	// CanSleep is set where the body has rested long enough to sleep.
 	CanSleep Mask
+	// Uneven is set where the principal moments differ, as those of a ball or a cube do not.
+	Uneven Mask
 }
 
 // BoundsBatch points at the rows of eight bodies whose fat bounds are to be checked.
