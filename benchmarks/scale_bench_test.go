@@ -110,7 +110,7 @@ func BenchmarkMemory(b *testing.B) {
 		runtime.ReadMemStats(&m)
 		return float64(m.HeapAlloc)
 	}
-	for _, name := range []string{"large_pyramid", "large_world"} {
+	for _, name := range []string{"large_pyramid", "pile", "large_world"} {
 		b.Run(name, func(b *testing.B) {
 			s := named(name).on(1)
 			for b.Loop() {

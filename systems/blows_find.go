@@ -64,7 +64,7 @@ func (s *blows) setStirs(first, end int) (stirring uint64) {
 	c, dt := &s.bodies.Of[body.Awake], s.settings.Step()
 	for row := first; row < end; row++ {
 		if s.graph.Free[row] != 0 {
-			continue
+			continue // no edge will read its stir
 		}
 		v, reach := &c.Velocity[row], c.Pose[row].Reach
 		// Either of two bodies may bring half of a blow, and by its speed or its spin.

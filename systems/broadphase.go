@@ -85,8 +85,8 @@ func newBroadPhase(s *sim.State) *broadPhase {
 	return b
 }
 
-// From these eighths of a tree's bodies on, it is better crossed with itself than searched for each, and
-// better loaded afresh than changed for each.
+// Once crossFrom eighths of a tree's bodies search, it is faster to cross the tree with itself. Once loadFrom
+// eighths have moved, it is faster to load it afresh.
 const crossFrom, loadFrom = 4, 6
 
 // isShareOf reports whether some bodies are many, and at least so many eighths of a tree's.

@@ -48,7 +48,7 @@ func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
 		s.setApart(c, w.result.Gap)
 		return
 	}
-	m, own := s.rowOf(w, c.entry)
+	m, own := s.rowOf(w, c.entry, 1)
 	found, size := &w.result.Manifolds[0], c.shapeB.InnerRadius()
 	old = w.before[:copy(w.before[:], old)]
 	s.build(m, c, found, p.Touching)

@@ -21,12 +21,13 @@ import (
 //   - a kernel finds the pairs that have moved beyond their budget. The idea of keeping the other
 //     pairs' manifolds is Erin Catto's contact recycling, in Box3D;
 //   - a second settles those that are clearly apart, whatever their shapes;
+//   - sensors need no manifold (narrowphase_sensors.go);
 //   - plain boxes, spheres and capsules collide eight pairs at a time (narrowphase_lanes.go);
 //   - other convex shapes go to package manifold, one pair at a time (manifolds.go);
 //   - composite pairs are put off and shared out afresh, since they are costly and lie together in
 //     the list. Each child has a budget of its own (narrowphase_children.go).
 //
-// Which way a pair goes depends on that pair alone.
+// Which way a pair goes depends on that pair alone. narrowphase_rows.go finds room for the manifolds.
 type narrowPhase struct {
 	catalog *sim.Catalog
 	bodies  *sim.Bodies

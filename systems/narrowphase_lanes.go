@@ -1,8 +1,6 @@
 package systems
 
 import (
-	"slices"
-
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
@@ -65,7 +63,6 @@ func (s *narrowPhase) collidePlain(w *collider, kind plainKind) {
 		collide(contacts[i:i+1], &s.limits)
 	}
 
-	w.overflow.manifolds = slices.Grow(w.overflow.manifolds, len(queue)) // the kernel is handed pointers into it
 	for i, at := range queue {
 		c, found, lane := &w.stale[at], &contacts[i/kernel.Width], uint(i)%kernel.Width
 		switch {
@@ -74,7 +71,7 @@ func (s *narrowPhase) collidePlain(w *collider, kind plainKind) {
 		case found.Count[lane] == 0:
 			s.setApart(c, found.Gap[lane])
 		default:
-			m, own := s.rowOf(w, c.entry)
+			m, own := s.rowOf(w, c.entry, len(queue)-i)
 			count := int32(found.Count[lane])
 			stores[i/kernel.Width].Manifold[lane] = m
 			c.cached.Budget = c.budget(c.shapeB.InnerRadius(), count == 4, found.Flat>>lane&1 != 0)

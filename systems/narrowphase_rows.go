@@ -1,13 +1,15 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/pair"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
-// likelyContacts returns the room for the pairs that may come to touch: a stack's worth, or half of them.
+// likelyContacts returns the room for the pairs that may come to touch: a stack's worth, or half of all that there is room for.
 func likelyContacts(pairs *sim.Pairs, bodies *sim.Bodies) int {
 	return max(min(cap(pairs.All), pairsPerBody*len(bodies.Of[body.Awake].Identity)), cap(pairs.All)/2)
 }
@@ -45,13 +47,13 @@ func (s *narrowPhase) storeAll(e *pair.Entry, built []kernel.Manifold) {
 }
 
 // rowOf returns the place for a convex pair's manifold, and whether that is the pair's own. If not, it
-// is valid until the overflow grows.
-func (s *narrowPhase) rowOf(w *collider, e *pair.Entry) (m *kernel.Manifold, own bool) {
+// stays valid through so many calls in all.
+func (s *narrowPhase) rowOf(w *collider, e *pair.Entry, calls int) (m *kernel.Manifold, own bool) {
 	if e.Count > 0 || s.pairs.Lend(w.worker, e) {
 		return &s.pairs.Manifolds[e.First], true
 	}
 	o, last := &w.overflow, len(w.overflow.manifolds)
-	o.entries, o.manifolds = append(o.entries, e), append(o.manifolds, kernel.Manifold{})
+	o.entries, o.manifolds = append(o.entries, e), slices.Grow(o.manifolds, calls)[:last+1]
 	return &o.manifolds[last], false
 }
 

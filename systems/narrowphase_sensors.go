@@ -22,10 +22,10 @@ func (s *narrowPhase) sense(w *collider, c *stalePair, apart bool) {
 	}
 }
 
-// leastDepth returns how far the greatest ball about B's centroid reaches into A, in m. It is 0 unless
-// A is a plain box, sphere or capsule, and B is convex.
+// leastDepth returns how far the greatest ball about B's centroid reaches into A, in m: less than 0
+// if it is outside. It can tell only for a plain A and a convex B, and otherwise returns 0.
 func (c *stalePair) leastDepth() float32 {
-	if c.shapeA.Plain() == solid.Compound || !c.shapeB.IsConvex() {
+	if plain := c.shapeA.Plain() != solid.Compound; !plain || !c.shapeB.IsConvex() {
 		return 0
 	}
 	a := c.shapeA.Extent()

@@ -2,6 +2,7 @@ package systems
 
 import (
 	"math/rand/v2"
+	"runtime"
 	"testing"
 
 	"github.com/archipelago-physics/archipelago/components"
@@ -106,5 +107,41 @@ func TestSensorsAreRightThoughSeldomSearched(t *testing.T) {
 	}
 	if events < 500 || 3*rebuilt > pairs {
 		t.Errorf("%d events, and %d of %d pairs looked at", events, rebuilt, pairs)
+	}
+}
+
+func TestTheFirstSpinOrStopAllocatesNothing(t *testing.T) {
+	r := newRig(t, 1)
+	zone, ball := r.body(solid.NewBox(geom.V(5, 500, 5))), r.body(solid.NewSphere(0.5))
+	zone.RigidBody.Type, zone.Collider.Sensor = components.Static, true
+	r.place(zone, geom.V(20, 0, 0))
+	visitor := ball
+	visitor.RigidBody.Type, visitor.Velocity.Linear.X = components.Kinematic, 0.1
+	// They come a few at a time, so that no step has had many pairs to collide.
+	for i := range 200 {
+		for _, x := range []float32{0, 1.005} {
+			r.place(ball, geom.V(x, float32(3*i), 0))
+		}
+		if i < 20 {
+			r.place(visitor, geom.V(20, float32(3*i), 0))
+		}
+		r.step()
+	}
+	var none sim.Batch
+	var before, after runtime.MemStats
+	for slot := range int32(len(r.Bodies.Slots)) {
+		var v components.Velocity
+		if r.Bodies.IsAwake(slot) {
+			v.Angular.Z = 3
+		}
+		r.SetVelocity(slot, v)
+	}
+	runtime.ReadMemStats(&before)
+	for range 3 {
+		r.result.Reset()
+		r.pipeline.Step(&none, &r.result)
+	}
+	if runtime.ReadMemStats(&after); after.Mallocs != before.Mallocs || r.result.Stats.Rebuilt < 200 {
+		t.Errorf("%d allocations, with %d pairs rebuilt", after.Mallocs-before.Mallocs, r.result.Stats.Rebuilt)
 	}
 }

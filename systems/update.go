@@ -83,7 +83,8 @@ func newUpdate(s *sim.State, edges *constraintGraph) *update {
 }
 
 func (s *update) update() {
-	// Sliding does not pay for a few bodies of many, or if the tree is loaded afresh again.
+	// The tree of fewer awake bodies than fewest is not worth sharing out. Nor does sliding pay for a few bodies
+	// of many, or if the tree is loaded afresh again.
 	const fewest, leastShare = 256, 8
 	sliding := !s.reload && len(s.graph.CanSleep) >= max(fewest, s.space.Tree.Len()/leastShare) && s.space.Tree.BeginSlides()
 	for _, s.kind = range [...]body.Kind{body.Awake, body.Kinematic} {
@@ -97,7 +98,7 @@ func (s *update) update() {
 	if s.reload = isShareOf(s.countRenewed(), &s.space.Tree, loadFrom); s.reload {
 		s.listEntries()
 	}
-	// Mending the tree cannot be divided, so it runs beside the writing of events, if there is much of that.
+	// Mending the tree cannot be divided, so it runs beside the writing of events.
 	if blocks := s.countEvents(); blocks > 0 && len(s.graph.CanSleep) >= fewest {
 		s.pool.each(1+blocks, s.mendTask)
 	} else {

@@ -58,7 +58,7 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		{new(body.Columns), "Rigid Collider Pose Fat Velocity Load", "Identity Mass Extent Travel"},
 		{new(island.Set), "All members unused", "Changed"},
 		{new(island.Island), "NeedsSplit", "Size first"},
-		{new(pair.Store), "All CachedPose Manifolds Classes Children Active incoming unused free retired unlisted", "Of index isRetired pool labels merge lending batch history idle"},
+		{new(pair.Store), "All CachedPose Manifolds Classes Children Active incoming unused free retired unlisted", "Of index leaving pool labels merge lending batch history idle"},
 		{new(pair.Pair), "A B ColliderA ColliderB Count Touching Cache", "First order Composite Sensor SensorIsB Listed"},
 		{new(link.Table), "All Rows LastSerial", "Of Active Stale separated"},
 		{new(link.Link), "ID Serial A B", "Class Holds Separates"},

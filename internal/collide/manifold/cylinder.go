@@ -12,13 +12,6 @@ import (
 // a cap, its side or a rim, and each has a direct answer. The last call's axis says which to try. An answer
 // counts only if both pieces' supports bear it out; otherwise the general search runs after all.
 
-const (
-	// A cap is tried within 11° of the last axis, and the side within 11° of square to it.
-	capCos, sideCos = 0.98, 0.2
-	// shallowRatio of the smaller inner radius is the depth to which a local answer is trusted.
-	shallowRatio = 0.1
-)
-
 func isCylinder(p *solid.Piece) bool { return p.Kind == solid.Cylinder && p.Placement != solid.Skewed }
 
 // suitsCylinder reports whether searchCylinder takes a piece as the cylinder's partner.
@@ -48,7 +41,8 @@ func (w *Workspace) searchCurved(a, b *solid.Piece, cache *Cache, x *axis) {
 	} else if c != a {
 		x.flip(a, b)
 	}
-	// Where two rims cross at a slight angle, the axis alone would not lead back to the place.
+	// Where two rims cross at a slight angle, the axis alone would not lead back to the place. A ball's cache
+	// stays empty, since collidePair would take the bits for corners.
 	if cache.Features = [2]uint32{}; x.gap < w.margin && other.Radius == 0 {
 		spoke = basis.In(&c.Basis, x.point.Sub(c.Position))
 		cache.Features = [2]uint32{math.Float32bits(spoke.X), math.Float32bits(spoke.Z)}

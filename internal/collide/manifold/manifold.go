@@ -33,7 +33,8 @@ type Manifold struct {
 // Cache is plain data that a pair keeps between calls, to start the next search where the last one
 // ended. Any value is valid, and the zero value means a cold start.
 type Cache struct {
-	Axis     geom.Vec3
+	Axis geom.Vec3
+	// Features names the corners that touched (tracker.go), or the place on a rim (cylinder.go).
 	Features [2]uint32
 }
 

@@ -11,11 +11,7 @@ import (
 // are found by Gauss-Newton steps: take those of the tangents, and go back onto the curves. The error
 // falls by about the gap over the radius in each, which is small wherever there is a contact.
 
-const (
-	mostRimSteps = 6
-	// A step shorter than settledRatio of the radius is the last.
-	settledRatio = 1e-3
-)
+const mostRimSteps = 6
 
 // rim is the circle about one of a cylinder's caps, whose outward normal is axis.
 type rim struct {

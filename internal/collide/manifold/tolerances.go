@@ -10,20 +10,26 @@ const (
 	creaseCos   = 0.995     // 5.7°: the widest wedge of normals over an inactive edge
 	parallelCos = 0.985     // 10°: two edges may touch along a line
 	previousCos = 0.985     // 10°: a normal continues one of the last call
+	capCos      = 0.98      // 11°: a cylinder's cap, or a face against it, is tried
 	clearCos    = 0.966     // 15°: features this far from parallel touch at one point only
 	cornerCos   = 0.866     // 30°: two faces meet in a corner, rather than a bend in one surface
 	steepCos    = 0.3       // 73°: a face is too steep to measure heights over it
+	sideCos     = 0.2       // 78°: a cylinder's side is tried
 )
 
 // Lengths, as fractions of the smaller shape's inner radius.
 const (
-	weldRatio  = 0.002 // points this near are one
-	biasRatio  = 0.001 // by this much an axis must beat a face of A
-	deepRatio  = 0.25  // beyond this depth a local search is not trusted
-	lookRatio  = 0.25  // pieces are listed at least this far beyond the margin
-	grazeRatio = 0.15  // a body this far under a plane still grazes it
-	hoverRatio = 0.05  // how far outside the shapes refine keeps its target
+	weldRatio    = 0.002 // points this near are one
+	biasRatio    = 0.001 // by this much an axis must beat a face of A
+	deepRatio    = 0.25  // beyond this depth a local search is not trusted
+	shallowRatio = 0.1   // nor beyond this one a cylinder's direct answer
+	lookRatio    = 0.25  // pieces are listed at least this far beyond the margin
+	grazeRatio   = 0.15  // a body this far under a plane still grazes it
+	hoverRatio   = 0.05  // how far outside the shapes refine keeps its target
 )
+
+// A step along a rim is the last if it is shorter than settledRatio of the radius.
+const settledRatio = 1e-3
 
 // lookCalls is for how many calls a child's fat bounds should hold it, if it goes on as it did.
 const lookCalls = 12

@@ -51,10 +51,10 @@ func (s *Store) Merge() {
 	}
 }
 
-// rewrite makes Active anew, without the entries that have a bit in isRetired.
+// rewrite makes Active anew, without the entries that have a bit in leaving.
 func (s *Store) rewrite() {
 	if s.merge.doubtful {
-		s.incoming = slices.DeleteFunc(s.incoming, func(e radix.Item) bool { return s.retiredBit(e.A) != 0 && !s.All[e.A].Live() })
+		s.incoming = slices.DeleteFunc(s.incoming, func(e radix.Item) bool { return s.leavingBit(e.A) != 0 && !s.All[e.A].Live() })
 		s.merge.doubtful = false
 	}
 	radix.Sort(s.incoming)
@@ -74,14 +74,14 @@ func (s *Store) rewrite() {
 
 	for _, ids := range [...][]int32{s.retired, s.unlisted} {
 		for _, id := range ids {
-			s.isRetired[id/64] = 0
+			s.leaving[id/64] = 0
 		}
 	}
 	s.unused, s.retired, s.unlisted = append(s.unused, s.retired...), s.retired[:0], s.unlisted[:0]
 }
 
-func (s *Store) retiredBit(id int32) int {
-	return int(s.isRetired[uint32(id)/64] >> (uint32(id) % 64) & 1)
+func (s *Store) leavingBit(id int32) int {
+	return int(s.leaving[uint32(id)/64] >> (uint32(id) % 64) & 1)
 }
 
 func (s *Store) block(block int) []Entry {
@@ -95,7 +95,7 @@ func (s *Store) countBlock(_, block int) {
 	at := start{into: len(entries)}
 	if len(s.retired)+len(s.unlisted) > 0 {
 		for i := range entries {
-			at.into -= s.retiredBit(entries[i].Pair)
+			at.into -= s.leavingBit(entries[i].Pair)
 		}
 	}
 	if block > 0 {
@@ -123,11 +123,11 @@ func (s *Store) copyBlock(_, block int) {
 // keepBelow copies the entries that stay, up to a key, to into from count on. It returns the rest, and
 // the new count. Each is written and then kept by counting, since which ones leave cannot be predicted.
 func (s *Store) keepBelow(key uint64, into, old []Entry, count int) ([]Entry, int) {
-	i, retired := 0, s.isRetired
+	i, leaving := 0, s.leaving
 	for ; i < len(old) && old[i].Key < key && count < len(into); i++ {
 		id := uint32(old[i].Pair)
 		into[count] = old[i]
-		count += int(^retired[id/64] >> (id % 64) & 1)
+		count += int(^leaving[id/64] >> (id % 64) & 1)
 	}
 	return old[i:], count
 }
@@ -139,10 +139,10 @@ func (s *Store) Unlist() {
 	}
 	s.idle.Run(len(s.Active))
 	for i := range s.idle.Passed {
-		if id := s.Active[i].Pair; s.retiredBit(id) == 0 {
+		if id := s.Active[i].Pair; s.leavingBit(id) == 0 {
 			s.All[id].Listed, s.unlisted = false, append(s.unlisted, id)
 			s.Note(id)
-			s.isRetired[id/64] |= 1 << (id % 64)
+			s.leaving[id/64] |= 1 << (id % 64)
 		}
 	}
 }

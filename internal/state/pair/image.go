@@ -175,10 +175,10 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 	buffer.Copy(&s.retired, from.retired)
 	buffer.Copy(&s.unlisted, from.unlisted)
 	s.merge.doubtful = true
-	clear(s.isRetired)
+	clear(s.leaving)
 	for _, ids := range [...][]int32{s.retired, s.unlisted} {
 		for _, id := range ids {
-			s.isRetired[id/64] |= 1 << (id % 64)
+			s.leaving[id/64] |= 1 << (id % 64)
 		}
 	}
 }

@@ -7,8 +7,8 @@ import (
 )
 
 // A pair's manifolds are neighbours in Store.Manifolds, in a run whose length is a power of two. Most
-// pairs of a heap are apart, and have none. A pair moves to a longer run when it needs one, and keeps
-// that. No result depends on where a run lies.
+// pairs of a heap are apart, and have none. A single row is given back when its contact ends; a longer
+// run is kept as long as the pair. No result depends on where a run lies.
 
 // freeRuns holds the first rows of the runs that are not in use.
 type freeRuns struct {
@@ -31,7 +31,7 @@ func (s *Store) MakeRoom(p *Pair, n int) {
 	}
 }
 
-// Vacate leaves a pair without manifolds.
+// Vacate leaves a pair without manifolds, and frees its row if it has just one.
 func (s *Store) Vacate(p *Pair) {
 	if p.Count = 0; p.order == 1 {
 		s.freeRun(p)

@@ -22,7 +22,7 @@ type Pair struct {
 	A, B int32
 	// ColliderA and ColliderB are their numbers. That of a body's own is its slot.
 	ColliderA, ColliderB int32
-	// First is where its Count manifolds start in Store.Manifolds. It has room for 2^(order−1).
+	// First is where its Count manifolds start in Store.Manifolds. order gives its Room; with none, First means nothing.
 	First, Count int32
 	order        uint8
 	// Composite is set if a body has a compound, a mesh or a heightfield. The pair then has children.
@@ -31,7 +31,7 @@ type Pair struct {
 	Sensor, SensorIsB bool
 	// Touching is set from a begin or enter event until the one that closes it.
 	Touching bool
-	// Listed is set while the pair is in Store.Active or due to enter it.
+	// Listed is set if the pair will be in Store.Active after the next Merge.
 	Listed bool
 	// Cache is that of two convex shapes.
 	Cache manifold.Cache
@@ -82,9 +82,9 @@ type Store struct {
 	unused []int32
 	free   freeRuns
 	// retired pairs were removed, and become unused once Merge has dropped their entries. The unlisted
-	// only leave the list. isRetired has a bit for each pair number, which is set for both.
+	// only leave the list. leaving has a bit for each pair number, which is set for both.
 	retired, unlisted []int32
-	isRetired         []uint64
+	leaving           []uint64
 
 	pool    *tasks.Pool
 	labels  *context.Context
@@ -96,7 +96,7 @@ type Store struct {
 }
 
 // Init must come before any other call. labels points at the profiler labels of the moment, and
-// Unlist drops the pairs of two bodies that do not move.
+// bodies tells Unlist which pairs are idle.
 func (s *Store) Init(pool *tasks.Pool, labels *context.Context, bodies *body.Table) {
 	s.pool, s.labels = pool, labels
 	s.lending.tickets, s.lending.unused = make([]tickets, pool.Workers()), make([]int32, 0, ticketsAtOnce*pool.Workers())
@@ -131,10 +131,11 @@ func (s *Store) Reserve(n int) {
 	}
 	s.All = grow(s, s.All, n)
 	n = cap(s.All)
-	s.isRetired = buffer.Extend(s.isRetired, n/64+1)
+	s.leaving = buffer.Extend(s.leaving, n/64+1)
 	s.CachedPose = grow(s, s.CachedPose, n)
 	s.Active, s.incoming = grow(s, s.Active, n), buffer.Reserve(s.incoming, n/8)
 	s.unused, s.retired = buffer.Reserve(s.unused, n), buffer.Reserve(s.retired, n/4)
+	s.unlisted = buffer.Reserve(s.unlisted, n/4)
 	s.merge.into = buffer.Reserve(s.merge.into[:0], n)
 	s.Of.Reserve(n)
 	s.index.reserve(n)
@@ -189,7 +190,7 @@ func (s *Store) Remove(id int32) {
 }
 
 func (s *Store) retire(id int32) {
-	s.isRetired[id/64] |= 1 << (id % 64)
+	s.leaving[id/64] |= 1 << (id % 64)
 	s.retired, s.merge.doubtful = append(s.retired, id), s.merge.doubtful || s.HasIncoming()
 }
 

@@ -202,7 +202,7 @@ func (s *Pairs) ListPairs(slot int32) {
 	}
 }
 
-// DropIdle takes the pairs that have no moving body off the active list.
+// DropIdle has the next Merge take the pairs that have no moving body off the active list.
 func (s *Pairs) DropIdle() {
 	s.Unlist()
 	s.MayBeIdle = false
