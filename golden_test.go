@@ -41,7 +41,7 @@ func scrambleEntities(w *ecs.World) {
 	}
 }
 
-// goldenRun returns a line for every 50 steps of some matches and one for a scene of the other features, and counts the kinds of event.
+// goldenRun returns a line for every 50 steps of some matches and one for each scene of the other features, and counts the kinds of event.
 func goldenRun(t *testing.T, config ap.Config, scramble bool, seen map[string]int) string {
 	var lines strings.Builder
 	for seed := range uint64(3) {
@@ -61,9 +61,11 @@ func goldenRun(t *testing.T, config ap.Config, scramble bool, seen map[string]in
 			}
 		}
 	}
-	file := rig.Sure(scene.Load("testdata/everything.json"))
-	trajectory, hash := playCase(t, file, func(c *ap.Config) { c.Workers, c.Backend, c.Threaded = config.Workers, config.Backend, config.Threaded })
-	fmt.Fprintf(&lines, "everything step %d state %016x history %08x\n", file.Steps, hash, crc32.ChecksumIEEE(trajectory))
+	for _, name := range []string{"everything", "heap"} {
+		file := rig.Sure(scene.Load("testdata/" + name + ".json"))
+		trajectory, hash := playCase(t, file, func(c *ap.Config) { c.Workers, c.Backend, c.Threaded = config.Workers, config.Backend, config.Threaded })
+		fmt.Fprintf(&lines, "%s step %d state %016x history %08x\n", name, file.Steps, hash, crc32.ChecksumIEEE(trajectory))
+	}
 	return lines.String()
 }
 

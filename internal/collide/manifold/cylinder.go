@@ -1,123 +1,31 @@
 package manifold
 
 import (
-	"math"
-
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/basis"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
-// GJK and EPA close in on a curved surface by halves, in about twenty steps. But a cylinder touches with
-// a cap, its side or a rim, and each has a direct answer. The last call's axis says which to try. An answer
-// counts only if both pieces' supports bear it out; otherwise the general search runs after all.
-
 func isCylinder(p *solid.Piece) bool { return p.Kind == solid.Cylinder && p.Placement != solid.Skewed }
 
-// suitsCylinder reports whether searchCylinder takes a piece as the cylinder's partner.
-func suitsCylinder(p *solid.Piece) bool {
-	return isCylinder(p) || p.Radius > 0 || p.Kind == solid.Box || p.Kind == solid.Hull
-}
-
-// gapAlong returns the gap from a to b along a unit vector.
-func gapAlong(a, b *solid.Piece, normal geom.Vec3) float32 {
-	return b.CoreSupport(normal.Neg()).Sub(a.CoreSupport(normal)).Dot(normal) - a.Radius - b.Radius
-}
-
-// searchCurved is search for two pieces of which one is curved.
-func (w *Workspace) searchCurved(a, b *solid.Piece, cache *Cache, x *axis) {
-	c, other, guess := a, b, cache.Axis
-	if !isCylinder(a) {
-		c, other, guess = b, a, guess.Neg()
-	}
-	if !isCylinder(c) || !suitsCylinder(other) {
-		w.searchGeneral(a, b, cache.Axis, x)
-		cache.Features = [2]uint32{}
-		return
-	}
-	spoke := geom.V(math.Float32frombits(cache.Features[0]), 0, math.Float32frombits(cache.Features[1]))
-	if !w.searchCylinder(c, other, guess, basis.Out(&c.Basis, spoke), x) {
-		w.searchGeneral(a, b, cache.Axis, x)
-	} else if c != a {
-		x.flip(a, b)
-	}
-	// Where two rims cross at a slight angle, the axis alone would not lead back to the place. A ball's cache
-	// stays empty, since collidePair would take the bits for corners.
-	if cache.Features = [2]uint32{}; x.gap < w.margin && other.Radius == 0 {
-		spoke = basis.In(&c.Basis, x.point.Sub(c.Position))
-		cache.Features = [2]uint32{math.Float32bits(spoke.X), math.Float32bits(spoke.Z)}
-	}
-}
-
-// searchCylinder finds the axis from a cylinder to another piece, near guess, and reports whether it
-// could. spoke leads from the cylinder's axis towards where they last touched, or is zero.
-func (w *Workspace) searchCylinder(c, other *solid.Piece, guess, spoke geom.Vec3, x *axis) bool {
-	least := gapAlong(c, other, guess)
-	if least >= w.margin {
-		x.normal, x.gap = guess, least
-		return true
-	}
-	tolerance := float32(0.05 * w.weld)
-	holds := func() bool { return geom.Abs(gapAlong(c, other, x.normal)-x.gap) <= tolerance }
-	if other.Radius > 0 {
-		line := spine(other)
-		return x.cylinderToLine(c, &line, other.Radius) && holds()
-	}
-	least = greater(least-tolerance, float32(-shallowRatio*w.size))
-	isBest := func() bool { return x.gap >= least && holds() }
+// trySideAndRim finds the axis from a cylinder that touches with no cap to another, or else to an edge.
+func (t *trial) trySideAndRim(edge *segment, spoke geom.Vec3, x *axis) bool {
+	c, other, guess := t.c, t.other, t.guess
 	near := rimOf(c, guess)
-	rise := near.axis.Dot(guess)
-	if rise > capCos && x.overCap(&near, other) && isBest() {
-		return true
-	}
+	level := near.axis.Dot(guess) < sideCos
 	if !isCylinder(other) {
-		face := &w.faceB
-		other.Face(guess.Neg(), face)
-		if -face.Normal.Dot(guess) > capCos && x.underFace(c, face) && isBest() {
-			return true
-		}
-		edge := highestEdge(face, guess.Neg())
-		return rise < sideCos && x.sideToEdge(c, &edge) && isBest() || x.rimToEdge(&near, &edge, guess, spoke) && isBest()
+		return level && x.sideToEdge(c, edge) && t.holds(x) || x.rimToEdge(&near, edge, guess, spoke) && t.holds(x)
 	}
 	far := rimOf(other, guess.Neg())
-	switch fall := -far.axis.Dot(guess); {
-	case fall > capCos && x.overCap(&far, c):
-		if x.flip(c, other); isBest() {
-			return true
-		}
-	case fall < sideCos && x.cylinderToSide(c, other) && isBest():
+	if -far.axis.Dot(guess) < sideCos && x.cylinderToSide(c, other) && t.holds(x) {
 		return true
 	}
-	if rise < sideCos && x.cylinderToSide(other, c) {
-		if x.flip(c, other); isBest() {
+	if level && x.cylinderToSide(other, c) {
+		if x.flip(c, other); t.holds(x) {
 			return true
 		}
 	}
-	return x.rimToRim(&near, &far, guess, spoke) && isBest()
-}
-
-// overCap takes a cap's normal as the axis, and reports whether the lowest point of b is over the cap,
-// and nearer to it than to the side.
-func (x *axis) overCap(end *rim, b *solid.Piece) bool {
-	x.normal, x.point = end.axis, b.CoreSupport(end.axis.Neg())
-	offset := x.point.Sub(end.center)
-	x.gap = offset.Dot(end.axis)
-	return offset.AddScaled(end.axis, -x.gap).Length() <= end.radius+lesser(x.gap, 0)
-}
-
-// underFace is overCap for a polygon of B, and the highest point of a.
-func (x *axis) underFace(a *solid.Piece, face *solid.Face) bool {
-	x.normal = face.Normal.Neg()
-	top, last := a.CoreSupport(x.normal), face.Points[face.Count-1]
-	x.gap = last.Sub(top).Dot(x.normal)
-	x.point = top.AddScaled(x.normal, x.gap)
-	for _, corner := range face.Points[:face.Count] {
-		if outward := corner.Sub(last).Cross(face.Normal); !(top.Sub(corner).Dot(outward) <= lesser(x.gap, 0)*outward.Length()) {
-			return false
-		}
-		last = corner
-	}
-	return true
+	return x.rimToRim(&near, &far, guess, spoke) && t.holds(x)
 }
 
 // isAcross reports whether a unit vector is square to a cylinder's axis, so that it meets the side.

@@ -7,8 +7,8 @@
 //   - round.go has closed forms for spheres and capsules;
 //   - boxes.go tests the fifteen axes of two boxes, and clips their faces itself;
 //   - refine.go and tracker.go walk from the last call's answer, for anything with corners;
-//   - cylinder.go and rim.go try the cap, the side or the rim that the last answer points to;
-//   - package epa takes other curved pieces and deep overlaps, and is the oracle for all the others.
+//   - curved.go, with cylinder.go, rim.go and newton.go, does so for curved pieces;
+//   - package epa takes what they cannot vouch for and deep overlaps, and is the oracle for all the others.
 //
 // The second widens that axis into a patch, by clipping the two supporting faces (patch.go,
 // clip.go) and keeping four points (reduce.go).

@@ -34,7 +34,7 @@ type Manifold struct {
 // ended. Any value is valid, and the zero value means a cold start.
 type Cache struct {
 	Axis geom.Vec3
-	// Features names the corners that touched (tracker.go), or the place on a rim (cylinder.go).
+	// Features names the corners that touched (tracker.go), or the place on a rim (curved.go).
 	Features [2]uint32
 }
 

@@ -22,13 +22,14 @@ const (
 	weldRatio    = 0.002 // points this near are one
 	biasRatio    = 0.001 // by this much an axis must beat a face of A
 	deepRatio    = 0.25  // beyond this depth a local search is not trusted
-	shallowRatio = 0.1   // nor beyond this one a cylinder's direct answer
+	shallowRatio = 0.1   // nor beyond this one the answer for a curved piece
+	flatRatio    = 0.02  // the least radius of curvature in a Newton step
 	lookRatio    = 0.25  // pieces are listed at least this far beyond the margin
 	grazeRatio   = 0.15  // a body this far under a plane still grazes it
 	hoverRatio   = 0.05  // how far outside the shapes refine keeps its target
 )
 
-// A step along a rim is the last if it is shorter than settledRatio of the radius.
+// A step along a curved surface is the last if it is shorter than settledRatio of the radius.
 const settledRatio = 1e-3
 
 // lookCalls is for how many calls a child's fat bounds should hold it, if it goes on as it did.

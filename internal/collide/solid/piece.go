@@ -132,6 +132,23 @@ func (p *Piece) CoreSupport(dir geom.Vec3) geom.Vec3 {
 	return p.Position.AddScaled(p.Basis.X, v.X).AddScaled(p.Basis.Y, v.Y).AddScaled(p.Basis.Z, v.Z)
 }
 
+// Ends returns the point of each end of a curved piece that lies farthest along dir. The farther of the
+// two is its support, but unlike that, each moves smoothly with dir. An ellipsoid's are the same.
+func (p *Piece) Ends(dir geom.Vec3) (bottom, top geom.Vec3) {
+	switch dir = p.LocalDirection(dir); {
+	case p.IsTapered():
+		bottom, top = p.ends(dir)
+		return p.ToRoot(bottom), p.ToRoot(top)
+	case p.Kind == Cylinder:
+		dir.Y = 0
+	}
+	middle := p.ToRoot(direction(dir).Scale(p.Half.X))
+	if p.Kind == Sphere {
+		return middle, middle
+	}
+	return middle.AddScaled(p.Basis.Y, -p.Half.Y), middle.AddScaled(p.Basis.Y, p.Half.Y)
+}
+
 // withSign gives the non-negative size the sign of x, without a branch.
 func withSign(size, x float32) float32 {
 	return math.Float32frombits(math.Float32bits(size) | math.Float32bits(x)&(1<<31))

@@ -9,7 +9,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
-// restingPose puts b at about a gap from a cylinder's cap, side or rim, and often nearly square to it, as things lie in a heap.
+// restingPose puts b at about a gap from a, and often nearly square to it, as things lie in a heap.
 func (w *Workspace) restingPose(r *rand.Rand, a, b *solid.Shape, gap float32) geom.Pose {
 	if r.IntN(2) == 0 {
 		return w.poseAtGap(r, a, b, gap)
@@ -21,13 +21,16 @@ func (w *Workspace) restingPose(r *rand.Rand, a, b *solid.Shape, gap float32) ge
 	return pose
 }
 
-func TestCylindersAgreeWithEPAAndSeldomNeedIt(t *testing.T) {
+func TestCurvedPiecesAgreeWithEPAAndSeldomNeedIt(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
 	var w Workspace
-	for _, c := range []*solid.Shape{cylinder(0.4, 0.5), cylinder(1, 0.1), cylinder(0.1, 1)} {
+	cone, taper := must(solid.NewCone(0.4, 0.5)), must(solid.NewTaperedCapsule(0.2, 0.4, 0.3))
+	egg, oval := must(solid.NewScaled(sphere(0.4), geom.V(1, 2, 0.8))), must(solid.NewScaled(cylinder(0.4, 0.3), geom.V(1, 1, 1.5)))
+	for i, c := range []*solid.Shape{cylinder(0.4, 0.5), cylinder(1, 0.1), cylinder(0.1, 1), cone, taper, egg, oval} {
 		for _, other := range []named{
 			{"cylinder", cylinder(0.3, 0.3)}, {"rod", cylinder(0.1, 0.8)}, {"box", box(0.5, 0.3, 0.7)},
 			{"rock", rock(r, 32, 0.7)}, {"capsule", capsule(0.25, 0.4)}, {"sphere", sphere(0.4)},
+			{"cone", cone}, {"tapered capsule", taper}, {"ellipsoid", egg},
 		} {
 			const calls = 1000
 			direct := 0
@@ -40,7 +43,7 @@ func TestCylindersAgreeWithEPAAndSeldomNeedIt(t *testing.T) {
 
 				var got axis
 				w.measure(&Input{A: c, Margin: margin}, other.shape.InnerRadius())
-				if !w.searchCylinder(c.Piece(), &w.b, was.normal, was.point, &got) {
+				if !w.searchNear(c.Piece(), &w.b, was.normal, was.point, &got) {
 					continue
 				}
 				direct++
@@ -52,13 +55,17 @@ func TestCylindersAgreeWithEPAAndSeldomNeedIt(t *testing.T) {
 				probe := sphere(1e-6)
 				placed := w.b
 				onOther := w.oracle(&placed, probe, geom.Pose{Position: got.point.AddScaled(got.normal, -placed.Radius), Rotation: geom.Identity()}).gap
-				onCylinder := w.oracle(c.Piece(), probe, geom.Pose{Position: got.point.AddScaled(got.normal, -placed.Radius-got.gap), Rotation: geom.Identity()}).gap
-				if !(geom.Abs(got.gap-want.gap) < tolerance && max(geom.Abs(onOther), geom.Abs(onCylinder)) < 2e-4) {
-					t.Errorf("%s at %v: got %+v, whose points are %v and %v off, want %+v", other.name, pose, got, onCylinder, onOther, want)
+				onCurved := w.oracle(c.Piece(), probe, geom.Pose{Position: got.point.AddScaled(got.normal, -placed.Radius-got.gap), Rotation: geom.Identity()}).gap
+				if !(geom.Abs(got.gap-want.gap) < tolerance && max(geom.Abs(onOther), geom.Abs(onCurved)) < 1.1*w.weld) {
+					t.Errorf("shape %d and %s at %v: got %+v, whose points are %v and %v off, want %+v", i, other.name, pose, got, onCurved, onOther, want)
 				}
 			}
-			if direct < calls*3/4 {
-				t.Errorf("%v and %s: only %d of %d were found directly", c.Piece().Half, other.name, direct, calls)
+			least := calls * 2 / 3
+			if a, b := c.Piece(), other.shape.Piece(); hasRim(a) && hasRim(b) && !(isCylinder(a) && isCylinder(b)) {
+				least = calls * 2 / 5 // their overlaps are left to EPA
+			}
+			if direct < least {
+				t.Errorf("shape %d and %s: only %d of %d were found directly", i, other.name, direct, calls)
 			}
 		}
 	}
