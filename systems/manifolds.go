@@ -79,8 +79,8 @@ func (w *collider) normalsOf(manifolds []kernel.Manifold) []geom.Vec3 {
 
 // build makes a manifold that bears no load yet.
 func (s *narrowPhase) build(m *kernel.Manifold, c *stalePair, found *manifold.Manifold, touching bool) {
-	if found.Count == 1 && found.RadiusB == 0 {
-		found.RadiusB = s.rockingRadius(c, found.Normal)
+	if found.RadiusB == 0 {
+		found.RadiusB = s.rockingRadius(c, found.Normal, found.Count > 1)
 	}
 	label(m, found.Count, found.LeafA, found.LeafB, touching)
 	c.store(m, found)

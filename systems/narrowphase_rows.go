@@ -47,7 +47,7 @@ func (s *narrowPhase) storeAll(e *pair.Entry, built []kernel.Manifold) {
 }
 
 // rowOf returns the place for a convex pair's manifold, and whether that is the pair's own. If not, it
-// stays valid through so many calls in all.
+// stays valid for as many calls of rowOf as calls says, this one included.
 func (s *narrowPhase) rowOf(w *collider, e *pair.Entry, calls int) (m *kernel.Manifold, own bool) {
 	if e.Count > 0 || s.pairs.Lend(w.worker, e) {
 		return &s.pairs.Manifolds[e.First], true

@@ -2,6 +2,7 @@ package systems_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/mlange-42/arche/ecs"
@@ -9,6 +10,7 @@ import (
 	ap "github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/collide/convextest"
 	"github.com/archipelago-physics/archipelago/internal/tool/rig"
 	"github.com/archipelago-physics/archipelago/shape"
 )
@@ -58,6 +60,44 @@ func TestTaperedShapesComeToRest(t *testing.T) {
 			a.Settle()
 			if at := a.Transform(e); geom.Abs(at.Position.Y-c.height) > 0.003 || geom.Abs(at.Rotation.Rotate(geom.V(0, 1, 0)).Y-c.lean) > 0.005 {
 				t.Errorf("shape %d rests on the %s at %v, want a height of %v and an axis that rises by %v", i, name, at, c.height, c.lean)
+			}
+		}
+	}
+}
+
+func TestThinBodiesThatSlapTheFloorStayOnIt(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for name, floor := range floors() {
+		for _, scale := range []geom.Vec3{{X: 1, Y: 0.1, Z: 1}, {X: 1, Y: 0.25, Z: 1}, {X: 5, Y: 0.5, Z: 0.5}} {
+			const radius = 0.025
+			a, thin := rig.NewArena(t, ap.Config{}), rig.Sure(shape.Scaled(rig.Sure(shape.Sphere(radius)), scale))
+			spawnShape(a, components.Static, floor, geom.Pose{})
+			var bodies []ecs.Entity
+			for i := range 12 {
+				turn := geom.AxisAngle(convextest.Vec(r).Normalize(), 3*r.Float32())
+				bodies = append(bodies, spawnShape(a, components.Dynamic, thin, geom.Pose{Position: geom.V(float32(i)-6, 0.4, 0), Rotation: turn}))
+			}
+			a.Run(200)
+			for _, e := range bodies {
+				if y, want := a.Transform(e).Position.Y, radius*scale.Y; y < 0.9*want {
+					t.Errorf("a ball scaled by %v lies on the %s at a height of %v, want %v", scale, name, y, want)
+				}
+			}
+		}
+	}
+}
+
+func TestOvalRollersComeToRest(t *testing.T) {
+	for name, floor := range floors() {
+		for i, round := range []*shape.Shape{rig.Sure(shape.Capsule(0.01, 0.02)), rig.Sure(shape.Cylinder(0.01, 0.02))} {
+			a := rig.NewArena(t, ap.Config{})
+			spawnShape(a, components.Static, floor, geom.Pose{})
+			at := aboutZ(0.1, math.Pi/2)
+			at.Rotation = geom.AxisAngle(geom.V(1, 0, 0), 0.5).Mul(at.Rotation)
+			e := spawnShape(a, components.Dynamic, rig.Sure(shape.Scaled(round, geom.V(2, 1, 0.7))), at)
+			a.Settle()
+			if y := a.Transform(e).Position.Y; geom.Abs(y-0.007) > 0.0005 {
+				t.Errorf("shape %d rests on the %s at a height of %v, want 0.007", i, name, y)
 			}
 		}
 	}

@@ -61,6 +61,8 @@ type flight struct {
 	carrier     int32
 	carriedFrom float32
 	ride        geom.Vec3
+	// lift takes it out of the static body that stops it, if it has sunk there.
+	lift geom.Vec3
 	// stoppedIn is the round of stopAtMovers that last cut it.
 	stoppedIn int32
 	// strays is set if it must be put at the end of its path though nothing stops it.
@@ -242,7 +244,7 @@ func blocking(bodies *sim.Bodies, pairs *sim.Pairs, a, b int32) iter.Seq2[int32,
 func (s *sweep) start(f *flight, slot int32) {
 	s.setPath(&f.Path, slot)
 	f.obstacles, f.other, f.carrier = s.space.ObstaclesOf(slot), body.World, body.World
-	f.ride, f.stoppedIn, f.strays, f.listed = geom.Vec3{}, 0, false, false
+	f.ride, f.lift, f.stoppedIn, f.strays, f.listed = geom.Vec3{}, geom.Vec3{}, 0, false, false
 }
 
 // stopAtStatics starts some flights, and cuts them where they meet static bodies.
@@ -259,6 +261,7 @@ func (w *sweeper) stopAtStatics(first, end int) {
 	w.flush()
 	for i := first; i < end; i++ {
 		if f := &w.flights[i]; f.other != body.World {
+			f.lift = w.liftOf(f)
 			f.Share, f.other = f.when, body.World
 		}
 	}

@@ -51,6 +51,9 @@ func (s *sweep) takeBack(f *flight, row int32) {
 	if most := speedSq - float32(2*(1-f.Share)*fall.Dot(f.Move)); v.Linear.LengthSq() > max(most, 0) {
 		v.Linear = v.Linear.Scale(geom.Sqrt(max(most, 0) / v.Linear.LengthSq()))
 	}
+	if f.lift != (geom.Vec3{}) {
+		liftOut(c, row, f.lift.Mul(sim.Free(c.Rigid[row].Lock)), fall)
+	}
 }
 
 // gravityOn returns a body's acceleration in free fall.

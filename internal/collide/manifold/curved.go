@@ -8,9 +8,10 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
-// GJK and EPA close in on a curved surface by halves, in about twenty steps. From the last call's axis there
-// are quicker ways: cylinder.go has a direct answer for each part of a cylinder, and newton.go a few steps
-// for any other. Either may fail, so an answer counts only if both pieces' supports bear it out.
+// GJK and EPA close in on a curved surface by halves, in about twenty steps. From a guess, such as the last
+// call's axis, there are quicker ways: cylinder.go has direct answers for a cylinder against the common
+// shapes, and newton.go a few steps for any other pair. Either may fail, so an answer counts only if both
+// pieces' supports bear it out.
 
 // searchCurved is search for two pieces of which one is curved.
 func (w *Workspace) searchCurved(a, b *solid.Piece, cache *Cache, x *axis) {
@@ -25,8 +26,8 @@ func (w *Workspace) searchCurved(a, b *solid.Piece, cache *Cache, x *axis) {
 		x.flip(a, b)
 	}
 	// Where two rims cross at a slight angle, the axis alone would not lead back to the place. Other caches
-	// stay empty, since the callers would take the bits for corners.
-	if cache.Features = [2]uint32{}; x.gap < w.margin && isCylinder(c) && hasRimOrEdges(other) {
+	// stay empty, since cachedCorners would take the bits for corners.
+	if cache.Features = [2]uint32{}; x.gap < w.margin && isCylinder(c) && meetsRimDirectly(other) {
 		spoke = basis.In(&c.Basis, x.point.Sub(c.Position))
 		cache.Features = [2]uint32{math.Float32bits(spoke.X), math.Float32bits(spoke.Z)}
 	}
@@ -34,7 +35,8 @@ func (w *Workspace) searchCurved(a, b *solid.Piece, cache *Cache, x *axis) {
 
 func hasRim(p *solid.Piece) bool { return p.Kind == solid.Cylinder || p.Kind == solid.Cone }
 
-func hasRimOrEdges(p *solid.Piece) bool {
+// meetsRimDirectly reports whether trySideAndRim takes p as the partner of a cylinder.
+func meetsRimDirectly(p *solid.Piece) bool {
 	return isCylinder(p) || p.Kind == solid.Box || p.Kind == solid.Hull
 }
 
@@ -66,7 +68,7 @@ func (w *Workspace) searchNear(c, other *solid.Piece, guess, spoke geom.Vec3, x 
 	}
 	tolerance, shallow := float32(0.05*w.weld), float32(shallowRatio*w.size)
 	if other.Kind == solid.Triangle {
-		shallow = w.grazeDepth() // its edges are as sharp as knives
+		shallow = w.grazeDepth() // any deeper, and its knife edges offer other ways out
 	}
 	t := trial{c, other, guess, greater(gap-tolerance, -shallow), tolerance}
 	if isCylinder(c) && other.Radius > 0 {
@@ -89,7 +91,7 @@ func (w *Workspace) searchNear(c, other *solid.Piece, guess, spoke geom.Vec3, x 
 	} else if t.tryFace(&w.faceB, &edge, x) && t.holds(x) {
 		return true
 	}
-	if isCylinder(c) && hasRimOrEdges(other) {
+	if isCylinder(c) && meetsRimDirectly(other) {
 		return t.trySideAndRim(&edge, spoke, x)
 	}
 	if hasRim(c) && hasRim(other) { // two rims that overlap can have several ways out, and this finds any one

@@ -11,7 +11,7 @@
 //   - package epa takes what they cannot vouch for and deep overlaps, and is the oracle for all the others.
 //
 // The second widens that axis into a patch, by clipping the two supporting faces (patch.go,
-// clip.go) and keeping four points (reduce.go).
+// clip.go, props.go) and keeping four points (reduce.go).
 //
 // Meshes, heightfields and compounds collide child by child (child.go). A child that has spent its
 // budget (stale.go) lists what is near it (listing.go, lists.go), rejects triangles eight at a time

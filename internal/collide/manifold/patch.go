@@ -40,7 +40,7 @@ func (w *Workspace) patch(a, b *solid.Piece, x *axis, m *Manifold) {
 
 // onFace gives m the normal of a face of A, and returns the near points of b over that face.
 func (w *Workspace) onFace(face *solid.Face, b *solid.Piece, m *Manifold) []Point {
-	supportingFace(b, face.Normal.Neg(), &w.faceB)
+	incidentFace(b, face.Normal.Neg(), &w.faceB)
 	m.Normal, m.Flat, m.RadiusB = face.Normal, true, rollingRadius(b, &w.faceB, face.Normal)
 	return w.overFace(face, &w.faceB, face.Normal, b.Radius, false)
 }

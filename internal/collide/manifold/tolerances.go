@@ -10,7 +10,7 @@ const (
 	creaseCos   = 0.995     // 5.7°: the widest wedge of normals over an inactive edge
 	parallelCos = 0.985     // 10°: two edges may touch along a line
 	previousCos = 0.985     // 10°: a normal continues one of the last call
-	capCos      = 0.98      // 11°: a cylinder's cap, or a face against it, is tried
+	capCos      = 0.98      // 11°: the cap of a cylinder or a cone, or a face against it, is tried
 	clearCos    = 0.966     // 15°: features this far from parallel touch at one point only
 	cornerCos   = 0.866     // 30°: two faces meet in a corner, rather than a bend in one surface
 	steepCos    = 0.3       // 73°: a face is too steep to measure heights over it
@@ -29,7 +29,7 @@ const (
 	hoverRatio   = 0.05  // how far outside the shapes refine keeps its target
 )
 
-// A step along a curved surface is the last if it is shorter than settledRatio of the radius.
+// A step along a curved surface is the last if it is shorter than settledRatio of the radius, which is its turn in rad.
 const settledRatio = 1e-3
 
 // lookCalls is for how many calls a child's fat bounds should hold it, if it goes on as it did.

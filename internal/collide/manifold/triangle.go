@@ -98,7 +98,7 @@ func (w *Workspace) patchTriangle(a, b *solid.Piece, near *nearTriangle, x *axis
 // onTriangle is onFace for a triangle's front. Neighbouring triangles mostly meet one face of a hull.
 func (w *Workspace) onTriangle(a, b *solid.Piece, near *nearTriangle, m *Manifold) []Point {
 	if near.incident < 0 || near.incident != w.incident.Index {
-		supportingFace(b, a.Normal.Neg(), &w.incident)
+		incidentFace(b, a.Normal.Neg(), &w.incident)
 	}
 	m.Normal, m.Flat, m.RadiusB = a.Normal, true, rollingRadius(b, &w.incident, a.Normal)
 	points := w.clipped[:0]

@@ -29,7 +29,7 @@ type Piece struct {
 	// Half is a box's half extents, (r, r, r) for a sphere, and (r, halfHeight, r) for a capsule,
 	// a cylinder or a cone, whose axis is Basis.Y. A tapered capsule's Z is the radius of its top.
 	Half geom.Vec3
-	// Scale is set for a Skewed hull whose Basis is a rotation times that. It has most of the short cuts of a Rigid one.
+	// Scale is set for a Skewed hull whose Basis is a rotation times Scale. It has most of the short cuts of a Rigid one.
 	Scale float32
 	Hull  *hull.Hull
 
@@ -133,7 +133,7 @@ func (p *Piece) CoreSupport(dir geom.Vec3) geom.Vec3 {
 }
 
 // Ends returns the point of each end of a curved piece that lies farthest along dir. The farther of the
-// two is its support, but unlike that, each moves smoothly with dir. An ellipsoid's are the same.
+// two is its support, but unlike that, each moves smoothly with a dir off the axis. An ellipsoid's are the same.
 func (p *Piece) Ends(dir geom.Vec3) (bottom, top geom.Vec3) {
 	switch dir = p.LocalDirection(dir); {
 	case p.IsTapered():
