@@ -49,9 +49,9 @@ func (s *blows) markIslands() (some bool) {
 	for block, found := range s.found {
 		first, end := buffer.Block(len(s.verdicts), edgeBlock, block)
 		for i := first; i < end && found != 0; i++ {
-			switch v := s.verdicts[i]; {
-			case v == 0:
-			case v == misses:
+			switch s.verdicts[i] {
+			case 0:
+			case misses:
 				s.missed = append(s.missed, s.save(int32(i)))
 				hide(&s.graph.Manifolds[s.graph.Edges[i].Row])
 			default:

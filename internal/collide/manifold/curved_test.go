@@ -61,7 +61,7 @@ func TestCurvedPiecesAgreeWithEPAAndSeldomNeedIt(t *testing.T) {
 				}
 			}
 			least := calls * 2 / 3
-			if a, b := c.Piece(), other.shape.Piece(); hasRim(a) && hasRim(b) && !(isCylinder(a) && isCylinder(b)) {
+			if a, b := c.Piece(), other.shape.Piece(); hasRim(a) && hasRim(b) && (!isCylinder(a) || !isCylinder(b)) {
 				least = calls * 2 / 5 // their overlaps are left to EPA
 			}
 			if direct < least {

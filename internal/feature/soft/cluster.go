@@ -38,7 +38,7 @@ func (c *cluster) findPartners(t *Bodies) {
 	c.partners = slices.Grow(c.partners[:0], room)
 	find := func(slot int32) *partner {
 		if t.partnerAt[slot] == 0 {
-			c.partners = append(c.partners, partner{slot: slot})
+			c.partners = append(c.partners, partner{slot: slot, move: t.motionOf(slot, geom.Vec3{}).move})
 			t.partnerAt[slot] = int32(len(c.partners))
 		}
 		return &c.partners[t.partnerAt[slot]-1]

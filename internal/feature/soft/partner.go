@@ -22,6 +22,8 @@ func (a *twist) at(arm geom.Vec3) geom.Vec3 { return a.move.Add(a.turn.Cross(arm
 // smaller ones here, under what the other constraints last did to it.
 type partner struct {
 	slot int32
+	// move is what it expects to travel. It is read before the solve, in which another worker writes a character.
+	move geom.Vec3
 	// rows is not set for a character, which learns of its impulses after the step.
 	rows    graph.Rows
 	inverse geom.Vec3
@@ -39,10 +41,10 @@ type partner struct {
 }
 
 func (p *partner) prepare(t *Bodies, group graph.Group, substeps, inner int) {
-	*p = partner{slot: p.slot}
+	*p = partner{slot: p.slot, move: p.move}
 	if t.bodies.IsWalking(p.slot) {
 		inverse := 1 / t.bodies.CharacterMass(p.slot)
-		p.inverse, p.velocity.move = geom.V(inverse, inverse, inverse), t.motionOf(p.slot, geom.Vec3{}).move.Scale(1/float32(substeps))
+		p.inverse, p.velocity.move = geom.V(inverse, inverse, inverse), p.move.Scale(1/float32(substeps))
 		return
 	}
 	p.rows = group.Rows(p.slot)

@@ -50,7 +50,7 @@ var bodyFields = []string{
 	"name", "type", "shape", "position", "rotation", "velocity", "angularVelocity", "density", "mass",
 	"friction", "restitution", "rollingResistance", "surfaceVelocity", "oneWay", "frictionRule", "restitutionRule",
 	"linearDamping", "angularDamping", "gravityScale", "lock", "ccd", "sensor", "layer", "mask", "spawn",
-	"centerOfMass", "inertia", "fluid", "character", "colliders",
+	"centerOfMass", "inertia", "fluid", "character", "colliders", "noScan",
 }
 
 func (r *reader) allBodies(v *value) {
