@@ -172,6 +172,7 @@ func (s *soak) reattach() {
 	for query := s.world.Query(ecs.All(s.ids.joint)); query.Next(); {
 		j := (*components.Joint)(query.Get(s.ids.joint))
 		j.Broken = j.Broken || j.Type == components.Gear || !s.isBody(j.B) || !j.A.IsZero() && !s.isBody(j.A) // it may have held a visitor
+		j.Broken = j.Broken || s.isSoft(j.A) || s.isSoft(j.B)                                                 // a queued joint may rest on a soft body, but a new one is refused
 	}
 	s.attach(config)
 }
