@@ -41,7 +41,6 @@ func (c *stalePair) shapePose() geom.Pose {
 // rebuild runs collision detection on a pair of convex shapes.
 func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
 	p := &s.pairs.All[c.entry.Pair]
-
 	in, old := w.describe(c), s.pairs.ManifoldsOf(p)
 	in.Previous = w.normalsOf(old)
 	if w.workspace.Collide(in, &p.Cache, &w.result); len(w.result.Manifolds) == 0 {

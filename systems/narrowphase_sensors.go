@@ -11,11 +11,13 @@ import (
 // sieve gave it, and one that is well inside gets its depth, so only those near the boundary are searched.
 func (s *narrowPhase) sense(w *collider, c *stalePair, apart bool) {
 	overlaps := false
-	if depth := c.leastDepth() - sim.Slop; !apart && depth > 0 {
-		overlaps, c.cached.Budget = true, depth
-	} else if !apart {
-		_, overlaps = w.probe.Overlap(c.shapeA, c.shapeB, c.shapePose())
-		c.cached.Budget = 0
+	if !apart {
+		if depth := c.leastDepth() - sim.Slop; depth > 0 {
+			overlaps, c.cached.Budget = true, depth
+		} else {
+			_, overlaps = w.probe.Overlap(c.shapeA, c.shapeB, c.shapePose())
+			c.cached.Budget = 0
+		}
 	}
 	if c.entry.Change = pair.Same; overlaps != s.pairs.All[c.entry.Pair].Touching {
 		c.entry.Change = pair.Dirty

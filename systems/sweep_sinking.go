@@ -46,9 +46,10 @@ func (s *sweep) hasDipped(f *flight, mover, other int32) bool {
 	if p.A == f.ID {
 		a, b = b, a
 	}
+	from := a.Relative(b)
 	least, manifolds := -dippedShare*s.bodies.ShapeOf(mover).InnerRadius(), s.pairs.ManifoldsOf(p)
 	for i := range manifolds {
-		if manifolds[i].Separation(a.Rotation.Unrotate(b.Position.Sub(a.Position)), a.Rotation.Inverse().Mul(b.Rotation)) < least {
+		if manifolds[i].Separation(from.Position, from.Rotation) < least {
 			return true
 		}
 	}

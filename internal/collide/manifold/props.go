@@ -21,7 +21,7 @@ func incidentFace(p *solid.Piece, dir geom.Vec3, out *solid.Face) {
 	}
 	pole := p.LocalDirection(dir)
 	longest, _ := largest(geom.V(p.Basis.X.LengthSq(), p.Basis.Y.LengthSq(), p.Basis.Z.LengthSq()))
-	long := [3]geom.Vec3{p.Basis.X, p.Basis.Y, p.Basis.Z}[longest]
+	long := column(&p.Basis, longest)
 	if height := pole.Length(); !(height*p.Half.X < mostProppedHeight && height < mostProppedShare*long.Length()) {
 		return
 	}

@@ -63,7 +63,7 @@ func (p *Piece) LocalDirection(dir geom.Vec3) geom.Vec3 {
 	if p.Placement == AtOrigin {
 		return dir
 	}
-	return geom.V(p.Basis.X.Dot(dir), p.Basis.Y.Dot(dir), p.Basis.Z.Dot(dir))
+	return basis.In(&p.Basis, dir)
 }
 
 // NormalToRoot takes a unit outward normal of the piece's own geometry to the root's frame.

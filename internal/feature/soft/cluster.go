@@ -38,7 +38,11 @@ func (c *cluster) findPartners(t *Bodies) {
 	c.partners = slices.Grow(c.partners[:0], room)
 	find := func(slot int32) *partner {
 		if t.partnerAt[slot] == 0 {
-			c.partners = append(c.partners, partner{slot: slot, move: t.motionOf(slot, geom.Vec3{}).move})
+			p := partner{slot: slot}
+			if t.bodies.IsWalking(slot) {
+				p.move = t.motionOf(slot, geom.Vec3{}).move
+			}
+			c.partners = append(c.partners, p)
 			t.partnerAt[slot] = int32(len(c.partners))
 		}
 		return &c.partners[t.partnerAt[slot]-1]

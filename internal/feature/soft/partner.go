@@ -22,7 +22,7 @@ func (a *twist) at(arm geom.Vec3) geom.Vec3 { return a.move.Add(a.turn.Cross(arm
 // smaller ones here, under what the other constraints last did to it.
 type partner struct {
 	slot int32
-	// move is what it expects to travel. It is read before the solve, in which another worker writes a character.
+	// move is what a character expects to travel. It is read before the solve, in which another worker writes its row.
 	move geom.Vec3
 	// rows is not set for a character, which learns of its impulses after the step.
 	rows    graph.Rows
