@@ -88,6 +88,7 @@ func (r *run) leaveLevel() {
 		r.chooseLevels()
 	}
 	if r.group.level > 0 {
+		r.unloadJams()
 		r.scaleManifolds(float32(int(1) << r.group.level))
 	}
 }

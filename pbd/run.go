@@ -21,6 +21,7 @@ type run struct {
 	responses      []kernel.Response
 	contactBatches []kernel.ContactBatch
 	jointBatches   []kernel.JointBatch
+	deep           []deepContact
 
 	// pass and firstSpan tell task what to do.
 	pass      pass
@@ -32,7 +33,7 @@ type run struct {
 type pass func(r *run, w *worker, span int)
 
 func newRun(s *Solver, owner *worker) *run {
-	r := &run{Solver: s, owner: owner}
+	r := &run{Solver: s, owner: owner, deep: buffer.Reserve([]deepContact(nil), 1)}
 	r.task = func(worker, index int) { r.pass(r, s.workers[worker], r.firstSpan+index) }
 	return r
 }
