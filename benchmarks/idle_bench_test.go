@@ -25,6 +25,7 @@ func BenchmarkIdleWorld(b *testing.B) {
 	var shares []float64
 	for b.Loop() {
 		r.step(1)
+		time.Sleep(time.Millisecond) // the kernel books a running thread's time late, so let the workers park
 		before := used()
 		time.Sleep(pause)
 		shares = append(shares, 100*(used()-before).Seconds()/pause.Seconds())
