@@ -50,7 +50,7 @@ func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
 	m, own := s.rowOf(w, c.entry, 1)
 	found, size := &w.result.Manifolds[0], c.shapeB.InnerRadius()
 	old = w.before[:copy(w.before[:], old)]
-	s.build(m, c, found, p.Touching)
+	s.build(m, c, c.shapeB.Piece(), found, p.Touching)
 	inherit(m, old, size)
 	c.cached.Budget = c.budget(size, found.Count == 4, found.Flat)
 	if setFound(c.entry, 1); own {
@@ -76,10 +76,10 @@ func (w *collider) normalsOf(manifolds []kernel.Manifold) []geom.Vec3 {
 	return w.normals
 }
 
-// build makes a manifold that bears no load yet.
-func (s *narrowPhase) build(m *kernel.Manifold, c *stalePair, found *manifold.Manifold, touching bool) {
+// build makes a manifold on a piece of B. It bears no load yet.
+func (s *narrowPhase) build(m *kernel.Manifold, c *stalePair, piece *solid.Piece, found *manifold.Manifold, touching bool) {
 	if found.RadiusB == 0 {
-		found.RadiusB = s.rockingRadius(c, found.Normal, found.Count > 1)
+		found.RadiusB = s.rockingRadius(c, piece, found)
 	}
 	label(m, found.Count, found.LeafA, found.LeafB, touching)
 	c.store(m, found)

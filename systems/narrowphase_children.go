@@ -220,7 +220,7 @@ func (s *narrowPhase) rebuildChild(w *collider, c *stalePair, child *manifold.Ch
 	w.overflow.manifolds = slices.Grow(w.overflow.manifolds, len(out.Manifolds))[:first+len(out.Manifolds)]
 	built := w.overflow.manifolds[first:]
 	for i := range built {
-		s.build(&built[i], c, &out.Manifolds[i], touching)
+		s.build(&built[i], c, out.Child, &out.Manifolds[i], touching)
 		flat = flat && out.Manifolds[i].Flat
 	}
 	memory.inheritAll(built, old, c.shapeA, out.InnerRadius)

@@ -2,25 +2,19 @@ package systems
 
 import (
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
-// rockingRadius returns the radius of curvature of B at its contact, along the way that it is rolling,
-// if it is an unevenly scaled ball, capsule or cylinder, or else 0. Treated as a corner instead,
-// the contact would trail behind the rolling and feed it energy. The normal is in A's axes, and
-// several is set if they touch at more than one point.
-func (s *narrowPhase) rockingRadius(c *stalePair, normal geom.Vec3, several bool) float32 {
-	piece := c.shapeB.Piece()
-	rolls := piece.Kind == solid.Sphere || piece.Kind == solid.Capsule || piece.Kind == solid.Cylinder && several
-	if !rolls || piece.Placement != solid.Skewed || !c.shapeB.IsConvex() {
+// rockingRadius returns the radius of curvature of a piece of B at its contact, along the way that it
+// is rolling, if it is round and unevenly scaled, or else 0. Treated as a corner instead, the contact
+// would trail behind the rolling and feed it energy.
+func (s *narrowPhase) rockingRadius(c *stalePair, piece *solid.Piece, found *manifold.Manifold) float32 {
+	if piece.Placement != solid.Skewed || !piece.IsRound() {
 		return 0
 	}
 	columns, row := s.bodies.At(c.entry.B)
-	normal = c.cached.Rotation.Unrotate(normal)
-	const levelSin = 0.05
-	if piece.Kind == solid.Cylinder && geom.Abs(piece.Basis.Y.Normalize().Dot(normal)) > levelSin {
-		return 0 // on its rim
-	}
+	normal, several := c.cached.Rotation.Unrotate(found.Normal), found.Count > 1
 	along := normal.Cross(c.b.Rotation.Unrotate(columns.Velocity[row].Angular)).Normalize()
 	// For the image M·x of a ball of radius r, it is r·|Mᵀt × Mᵀn|²/|Mᵀn|³.
 	stretch := piece.Basis.Transpose()
@@ -29,5 +23,28 @@ func (s *narrowPhase) rockingRadius(c *stalePair, normal geom.Vec3, several bool
 	if several && piece.Kind == solid.Sphere {
 		return piece.Half.X * height // further points hold it along its flat ways
 	}
-	return piece.Half.X * t.Cross(n).LengthSq() / (height * height * height)
+	return ballRadius(piece, normal, height, several) * t.Cross(n).LengthSq() / (height * height * height)
+}
+
+// ballRadius returns the radius, before scaling, of the ball that a round piece rolls on, or 0 on a rim
+// or a point. The scaling stretches it by height along the normal.
+func ballRadius(piece *solid.Piece, normal geom.Vec3, height float32, several bool) float32 {
+	if piece.Kind == solid.Sphere || piece.Kind == solid.Capsule {
+		return piece.Half.X
+	}
+	bottom, top := piece.Ends(normal.Neg())
+	rise := top.Sub(bottom).Normalize().Dot(normal)
+	switch level := several && geom.Abs(rise) < manifold.LevelSin; {
+	case level && piece.Kind == solid.Cylinder:
+		return piece.Half.X
+	case piece.Kind == solid.Cone && piece.Basis.Y.Dot(normal) > 0:
+		return 0 // on its base, however flat it is
+	case level:
+		return max(piece.Center.Sub(bottom).Dot(normal), 0) / height // the one about the centroid
+	case piece.Kind != solid.TaperedCapsule:
+		return 0
+	case rise > 0:
+		return piece.Half.X
+	}
+	return piece.Half.Z
 }

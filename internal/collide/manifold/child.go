@@ -62,7 +62,7 @@ func (w *Workspace) CollideChild(in *Input, c *Child, pools *Pools, out *Result)
 	}
 	w.measure(in, size)
 	place(&w.b, leaf, in.Pose.Rotation, geom.Vec3{})
-	out.InnerRadius = size
+	out.Child, out.InnerRadius = leaf, size
 
 	var moved float32
 	at, fresh := w.b.Center.Add(in.Pose.Position), c.Rotation == geom.Quat{}

@@ -57,7 +57,8 @@ type Result struct {
 	Manifolds []Manifold
 	// Gap is a lower bound on the distance. It is below the margin if a contact was suppressed.
 	Gap float32
-	// InnerRadius is that of a child.
+	// Child is the piece of B that CollideChild was given, in B's frame. InnerRadius is its own.
+	Child       *solid.Piece
 	InnerRadius float32
 }
 

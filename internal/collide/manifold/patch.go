@@ -77,15 +77,17 @@ func supportingFace(p *solid.Piece, dir geom.Vec3, out *solid.Face) {
 	p.Face(dir, out)
 }
 
+// LevelSin is the sine of the tilt within which a cylinder or a cone lies on its side.
+const LevelSin = 0.05
+
 // rollingRadius returns Manifold.RadiusB, given B's supporting face.
 func rollingRadius(b *solid.Piece, face *solid.Face, normal geom.Vec3) float32 {
-	const levelSin = 0.05
-	if b.Kind == solid.Cylinder && face.Count == 2 && b.Placement != solid.Skewed && geom.Abs(b.Basis.Y.Dot(normal)) < levelSin {
+	if b.Kind == solid.Cylinder && face.Count == 2 && b.Placement != solid.Skewed && geom.Abs(b.Basis.Y.Dot(normal)) < LevelSin {
 		return b.Half.X
 	}
 	if b.IsTapered() && face.Count == 2 && b.Placement != solid.Skewed {
 		switch rise := face.Points[1].Sub(face.Points[0]).Normalize().Dot(normal); {
-		case geom.Abs(rise) < levelSin:
+		case geom.Abs(rise) < LevelSin:
 			// Its ends roll on different radii. The mean, by their loads, is that under the centroid.
 			return greater(b.Center.Sub(face.Points[0]).Dot(normal), 0)
 		case b.Kind == solid.TaperedCapsule && rise > 0:
