@@ -31,8 +31,7 @@ func (r *run) unloadJams() {
 			jammed = jammed || rest[end].normal.Dot(deepest.normal) < opposed
 		}
 		for i := 0; jammed && i < end; i++ {
-			m := &r.graph.Manifolds[rest[i].row]
-			m.Lambda, m.Tangent, m.Twist, m.Roll = [4]float32{}, geom.Vec3{}, 0, geom.Vec3{}
+			r.graph.Manifolds[rest[i].row].Unload()
 		}
 		rest = rest[end:]
 	}

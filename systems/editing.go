@@ -84,7 +84,7 @@ func (s *editing) edit(e *pair.Entry, index int32, a, b *components.Material) {
 		m.Belt = frame.Unrotate(c.SurfaceVelocity).Scale(s.graph.Tuning.Substep)
 	}
 	if c.Disabled {
-		m.Tangent, m.Twist, m.Roll, m.Lambda = geom.Vec3{}, 0, geom.Vec3{}, [4]float32{}
+		m.Unload()
 	}
 	if class := pair.ClassOf(m); class != s.pairs.Classes[row] {
 		s.pairs.Classes[row], s.graph.Dirty = class, true

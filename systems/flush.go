@@ -140,7 +140,7 @@ func (w *flushMemory) share(c *stalePair, manifolds []kernel.Manifold, group []f
 	span := manifold.Span(normal, w.points, c.shapeB.InnerRadius())
 	setPoints(&shared.Points, span.Points[:span.Count])
 	shared.Count, shared.Frame, shared.Material.Frozen = uint32(span.Count), c.a.Rotation, c.frozen(uint32(span.Count))
-	shared.Tangent, shared.Twist, shared.Roll, shared.Lambda = geom.Vec3{}, 0, geom.Vec3{}, [4]float32{}
+	shared.Unload()
 	inherit(&shared, old, c.shapeB.Reach())
 
 	outliers, first := findOutliers(normal, w.points, span.Points[:span.Count]), 0

@@ -121,7 +121,7 @@ func label(m *kernel.Manifold, count int32, leafA, leafB int64, touching bool) {
 // kernel StoreContacts.
 func (c *stalePair) store(m *kernel.Manifold, found *manifold.Manifold) {
 	m.Normal, m.Radius, m.Frame = found.Normal, found.RadiusB, c.a.Rotation
-	m.Tangent, m.Twist, m.Roll, m.Lambda = geom.Vec3{}, 0, geom.Vec3{}, [4]float32{}
+	m.Unload()
 	intoB, center := c.cached.Rotation.Inverse(), c.cached.Position
 	height := found.Normal.Dot(center)
 	for i := range m.Points {

@@ -17,3 +17,8 @@ func (m *Manifold) Separation(center geom.Vec3, rotation geom.Quat) float32 {
 	}
 	return least + m.Normal.Dot(center)
 }
+
+// Unload clears the multipliers, so that the next solve has no warm start.
+func (m *Manifold) Unload() {
+	m.Tangent, m.Twist, m.Roll, m.Lambda = geom.Vec3{}, 0, geom.Vec3{}, [4]float32{}
+}
